@@ -1,0 +1,3 @@
+from .errors import OctaveCompatError as OctaveCompatError
+
+__version__: str

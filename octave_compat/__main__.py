@@ -1,0 +1,3 @@
+from octave_compat.cli import main
+
+main(prog_name="octave-compat")
