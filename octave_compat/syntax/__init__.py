@@ -1,0 +1,1 @@
+"""The one lexer and parser of MATLAB and Octave source."""
