@@ -24,6 +24,10 @@ def private_prefix() -> Path:
     return user_cache_path("octave-compat") / "octave"
 
 
+def private_executable() -> Path:
+    return private_prefix() / "bin" / "octave-cli"
+
+
 def finished_marker() -> Path:
     """Written last by `install-octave`, so that an interrupted install is never taken for a finished one."""
     return private_prefix() / "octave-compat-finished"
@@ -39,7 +43,7 @@ def find_octave() -> Installation:
     if found := shutil.which("octave-cli") or shutil.which("octave"):
         return _installation(Path(found), "PATH")
     if finished_marker().exists():
-        return _installation(private_prefix() / "bin" / "octave-cli", "the private copy")
+        return _installation(private_executable(), "the private copy")
     raise OctaveError(
         "GNU Octave was not found. Run `octave-compat install-octave`, or set OCTAVE_EXECUTABLE to its path."
     )
