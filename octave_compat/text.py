@@ -7,6 +7,13 @@ from octave_compat.errors import InputError
 MEGABYTE = 2**20
 SOURCE_LIMIT = 2 * MEGABYTE
 
+# Source files hold too little prose to choose among many code pages. Some of those left out (UTF-7, HZ,
+# EBCDIC) would change plain ASCII code. Latin-1 takes any byte, so comments in other code pages do no harm.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "latin-1", "gb18030", "cp932"),
+)
+
 
 def read_bytes(path: str | Path, limit: int = SOURCE_LIMIT) -> bytes:
     """Return a file's bytes, refusing one of more than `limit` without reading all of it."""
@@ -26,15 +33,14 @@ def read_bytes(path: str | Path, limit: int = SOURCE_LIMIT) -> bytes:
 
 def decode(data: bytes, name: str | Path) -> str:
     """Turn bytes in any common encoding into text with no byte-order mark and `\\n` line ends."""
-    from charset_normalizer import from_bytes
+    import chardet
 
-    match = from_bytes(data, threshold=1.0, preemptive_behaviour=False, cp_isolation=_ENCODINGS).best()
-    if match is None:
-        raise InputError(f"{name} is not a text file. Save it as plain text, in UTF-8.")
-    return str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-
-
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "gb18030", "latin_1"]
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+    try:
+        text = data.decode(found["encoding"] or "utf-8")
+    except UnicodeError:
+        raise InputError(f"{name} is not a text file. Save it as plain text, in UTF-8.") from None
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: str | Path, limit: int = SOURCE_LIMIT) -> str:
