@@ -1,3 +1,4 @@
+from .datafiles import load as load
 from .errors import OctaveCompatError as OctaveCompatError
 
 __version__: str
