@@ -1,0 +1,1 @@
+"""Minimisation with Octave's options, outputs and numbers."""

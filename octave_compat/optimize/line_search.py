@@ -1,0 +1,125 @@
+"""SciPy's BFGS, L-BFGS and conjugate gradients, under `fminunc`'s options, counts and stopping tests."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ..values import Array
+from .curvature import Curvature
+from .objective import EPSILON
+from .result import OUT_OF_BUDGET, SMALL_GRADIENT, STALLED, STOPPED
+from .search import Search, relative_gain
+
+_NO_LIMIT = 2**31 - 1
+# SciPy's own tests are switched off.
+METHODS = {
+    "bfgs": ("BFGS", {"gtol": 0, "maxiter": _NO_LIMIT}),
+    "lbfgs": ("L-BFGS-B", {"gtol": 0, "ftol": 0, "maxiter": _NO_LIMIT, "maxfun": _NO_LIMIT, "maxls": 50}),
+    "cg": ("CG", {"gtol": 0, "maxiter": _NO_LIMIT}),
+}
+_LARGEST_HESSIAN = 500  # above this many unknowns, a Hessian would undo the point of `lbfgs` and `cg`
+_SMALL_STEPS = 3  # a line search often takes one tiny step in a narrow valley, far from the minimum
+
+
+class _Finished(Exception):
+    """Carries the exit flag out through SciPy."""
+
+
+class LineSearch:
+    """SciPy chooses the steps, in the scaled unknowns `x * scale`. We decide when to stop."""
+
+    def __init__(self, search: Search):
+        self.search = search
+        self.algorithm = search.options["Algorithm"]
+        keeps_hessian = self.algorithm == "bfgs" or search.x.size <= _LARGEST_HESSIAN
+        self.model = Curvature(search.x.size) if keeps_hessian else None
+        self.small_flags: list[int] = []  # of the latest steps, as long as each was small
+        self.latest = (search.x, search.value, search.current_gradient())
+        search.evaluations += search.gradient_price()
+        if search.options["AutoScaling"] == "on":
+            search.scale = self._curvature_scale()
+        self.scale = 1.0 if search.scale is None else search.scale
+
+    def run(self) -> tuple[int, Array | None]:
+        """Minimise, and return the exit flag and the model Hessian."""
+        try:
+            flag = self._minimize()
+        except _Finished as finished:
+            flag = finished.args[0]
+        return flag, self.model.hessian() if self.model else None
+
+    def _minimize(self) -> int:
+        from scipy.optimize import minimize
+
+        method, options = METHODS[self.algorithm]
+        self._stop_if_done()
+        # When a line search fails, a fresh start downhill usually gets further.
+        while True:
+            successes = self.search.successful
+            start = self.search.x * self.scale
+            minimize(self._evaluate, start, jac=True, method=method, callback=self._accept, options=options)
+            if self.small_flags or self.search.successful == successes:
+                return self.small_flags[-1] if self.small_flags else STALLED
+
+    def _evaluate(self, scaled: Array) -> tuple[float, Array]:
+        search = self.search
+        x, value, gradient = self._at(scaled)
+        if math.isfinite(value) and np.isfinite(gradient).all():
+            return value, gradient / self.scale
+        # SciPy cannot back away from a NaN, so show it the far side of a valley.
+        gradient = search.current_gradient()
+        return search.value + abs(gradient.dot(x - search.x)), -gradient / self.scale
+
+    def _at(self, scaled: Array) -> tuple[Array, float, Array]:
+        """The point, its value and its gradient. Asking again for the latest point is free."""
+        search = self.search
+        if not np.array_equal(scaled, self.latest[0] * self.scale):
+            if search.evaluations >= search.max_evaluations:
+                raise _Finished(OUT_OF_BUDGET)
+            x = scaled / self.scale
+            value, gradient = search.objective.evaluate(x)
+            search.evaluations += 1
+            if gradient is None and math.isfinite(value):
+                gradient = search.objective.differences(x, value, search.central, search.typical)
+                search.evaluations += search.gradient_price()
+            self.latest = (x, value, np.zeros_like(x) if gradient is None else gradient)
+        return self.latest
+
+    def _accept(self, scaled: Array) -> None:
+        search = self.search
+        x, value, gradient = self._at(scaled)
+        if not (-math.inf < value <= search.value and np.isfinite(gradient).all()):
+            raise _Finished(STALLED)
+        step, gain = x - search.x, relative_gain(search.value, value)
+        if self.model:
+            self.model.update(self.model.along(step), search.current_gradient(), gradient)
+        search.accept(x, value, gradient)
+        search.iterations += 1
+        if search.report("iter", step):
+            raise _Finished(STOPPED)
+        flag = search.small_progress(search.norm(step), search.norm(x), gain)
+        self.small_flags = [*self.small_flags, flag] if flag else []
+        self._stop_if_done()
+
+    def _stop_if_done(self) -> None:
+        search = self.search
+        gradient_norm = float(np.linalg.norm(search.current_gradient()))
+        if not math.isfinite(gradient_norm):
+            raise _Finished(STALLED)
+        if search.is_stationary(gradient_norm, search.norm(search.x)):
+            raise _Finished(SMALL_GRADIENT)
+        if len(self.small_flags) == _SMALL_STEPS:
+            raise _Finished(self.small_flags[-1])
+        if search.iterations >= search.max_iterations:
+            raise _Finished(OUT_OF_BUDGET)
+
+    def _curvature_scale(self) -> Any:
+        """The root of the Hessian's diagonal at the start, by second differences; 1 where that is flat."""
+        search, x = self.search, self.search.x
+        steps = EPSILON**0.25 * np.maximum(np.abs(x), search.typical)
+        sides = [[search.objective.value_with(x, i, x[i] + h) for h in (s, -s)] for i, s in enumerate(steps)]
+        search.evaluations += 2 * x.size
+        bends = np.abs(np.sum(sides, axis=1) - 2 * search.value)
+        measured = np.isfinite(bends) & (bends > 100 * EPSILON * abs(search.value))
+        return np.where(measured, np.sqrt(bends) / steps, 1.0)
