@@ -1,0 +1,5 @@
+function r = columnRange(X)
+% The range of each column; of the whole row, if X has only one.
+% inputs: X(m,n)
+r = max(X) - min(X);
+end
