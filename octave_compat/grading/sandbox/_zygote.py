@@ -1,0 +1,121 @@
+"""The warm process that forks every child, watches what no kernel limit covers, and cleans up after the grader.
+
+It is a fresh interpreter with a clean environment. Requests, replies and answers never pass through it.
+"""
+
+import gc
+import importlib
+import os
+import signal
+import socket
+import sys
+import time
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from multiprocessing.reduction import recvfds
+
+from octave_compat.errors import OctaveCompatError
+from octave_compat.grading.sandbox import _scratch
+from octave_compat.grading.sandbox._job import Job
+from octave_compat.grading.sandbox._kernel import status
+from octave_compat.grading.sandbox._policy import Policy
+from octave_compat.grading.sandbox._spawn import spawn
+
+_PATROL_SECONDS = 0.05
+
+
+class Zygote:
+    """The grader calls `load`, `start`, `poll` and `kill` by name."""
+
+    def __init__(self, policy: Policy, line: socket.socket) -> None:
+        self._policy = policy
+        self._line = line
+        # A child is reaped only at the grader's request, so an id in its hands never names another process.
+        self._jobs: dict[int, Job] = {}
+        self._overfull: set[int] = set()
+
+    def load(self, modules: list[str]) -> None:
+        for module in modules:
+            with suppress(Exception):  # a child that needs it meets the same error
+                importlib.import_module(module)
+        gc.freeze()  # or each child's collector would touch, and so copy, all of this memory
+
+    def start(self, job: Job) -> int:
+        stdin, stdout = recvfds(self._line, 2)
+        try:
+            pid = spawn(self._policy, job, stdin, stdout)
+        finally:
+            os.close(stdin)
+            os.close(stdout)
+        self._jobs[pid] = job
+        return pid
+
+    def poll(self, pid: int) -> int | None:
+        ended, result = os.waitpid(pid, os.WNOHANG)
+        if not ended:
+            return None
+        _end(pid)
+        return self._forget(pid, result)
+
+    def kill(self, pid: int) -> int:
+        _end(pid)
+        return self._forget(pid, os.waitpid(pid, 0)[1])
+
+    def _forget(self, pid: int, result: int) -> int:
+        del self._jobs[pid]
+        if pid in self._overfull:
+            self._overfull.remove(pid)
+            return -signal.SIGXFSZ
+        return os.waitstatus_to_exitcode(result)
+
+    def patrol(self) -> None:
+        limits = self._policy.limits
+        for pid, job in self._jobs.items():
+            paths = [job.room.work]
+            if job.user and self._policy.means.users_alone:
+                paths += _scratch.strays(job.user)
+            if _scratch.exceeds(limits.scratch, paths, pid):
+                self._overfull.add(pid)
+                _end(pid)
+            elif sys.platform == "linux" and int(status("Threads", pid)) > limits.threads:
+                _end(pid)
+
+    def close(self) -> None:
+        for pid in list(self._jobs):
+            self.kill(pid)
+        _scratch.remove(self._policy.folder)
+
+
+def _end(pid: int) -> None:
+    # The group, for trusted code on a system that cannot stop it from starting processes.
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(pid, signal.SIGKILL)
+
+
+def main(descriptor: int, grader: int) -> None:
+    line = socket.socket(fileno=descriptor)
+    connection = Connection(os.dup(descriptor))
+    zygote = Zygote(connection.recv(), line)
+    due = 0.0
+    try:
+        # A fork of the grader may hold its end of the line open after its death.
+        while os.getppid() == grader:
+            if connection.poll(_PATROL_SECONDS):
+                connection.send(_answer(zygote, *connection.recv()))
+            if time.monotonic() >= due:
+                zygote.patrol()
+                due = time.monotonic() + _PATROL_SECONDS
+    except (EOFError, ConnectionError):
+        pass
+    finally:
+        zygote.close()
+    os._exit(0)  # unloading SciPy would only keep the grader waiting
+
+
+def _answer(zygote: Zygote, method: str, argument: object) -> object:
+    try:
+        return getattr(zygote, method)(argument)
+    except OctaveCompatError as error:
+        return error
+    except OSError as error:
+        return OctaveCompatError(f"The sandbox failed: {error}. Free some memory or disk, or use fewer jobs.")
