@@ -63,7 +63,7 @@ def wrong_zeroes_argument(theta, X, y, lambda_):
 def wrong_column_labels(theta, X, y, lambda_):
     """broadcast: a column of labels against 1-D probabilities makes the losses a matrix."""
     theta, y = np.ravel(theta), np.ravel(y)
-    J, _ = textbook(theta, np.asarray(X), y[:, None], lambda_, zeroed(theta)[:, None] * np.ones(1))
+    J, _ = textbook(theta, np.asarray(X), y[:, None], lambda_, zeroed(theta)[:, None])
     return J, right_textbook(theta, np.asarray(X), y, lambda_)[1]
 
 

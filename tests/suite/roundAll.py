@@ -14,8 +14,8 @@ def right_decimal(x):
     return [int(decimal.Decimal(float(v)).to_integral_value(decimal.ROUND_HALF_UP)) for v in x]
 
 
-def right_add_a_half(x):
-    return np.sign(x) * np.floor(np.abs(x) + 0.5)
+def right_halves_apart(x):
+    return np.where(np.abs(np.fmod(x, 1)) == 0.5, x + np.copysign(0.5, x), np.round(x))
 
 
 def wrong_half_even(x):

@@ -1,4 +1,4 @@
-"""Right and wrong ports of brighten.m."""
+"""Right and wrong ports of scaleImage.m."""
 
 import numpy as np
 
