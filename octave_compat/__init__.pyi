@@ -8,6 +8,8 @@ from .logistic.linear import normalEqn as normalEqn
 from .logistic.model import costFunction as costFunction
 from .logistic.model import costFunctionReg as costFunctionReg
 from .logistic.model import predict as predict
+from .logistic.plots import plotData as plotData
+from .logistic.plots import plotDecisionBoundary as plotDecisionBoundary
 from .optimize.descent import gradientDescent as gradientDescent
 from .optimize.gradient_check import checkGradient as checkGradient
 from .optimize.options import optimget as optimget
