@@ -20,7 +20,7 @@ def size_text(array: Array) -> str:
 
 
 def real(value: ArrayLike, name: str) -> Array:
-    """`value` as an array of its own real or logical type. It may be the caller's array: never write to it."""
+    """`value` as an array of its own real or logical type. It may be the caller's: never write to it."""
     try:
         array = np.asarray(value)
         if array.dtype == object and None not in array:  # a table of mixed columns, or huge integers

@@ -1,51 +1,58 @@
-"""Sums over the rows of a large matrix, a block at a time, on several threads.
+"""The loss and its gradient summed over the rows of `X`; for large `X`, in blocks on several threads.
 
 A block is read from memory once and is still in the cache for its second product. It is also below the
-sizes at which OpenBLAS starts threads of its own, so BLAS's settings, which belong to the whole process,
+size at which OpenBLAS starts threads of its own, so BLAS's settings, which belong to the whole process,
 are never touched. Our threads end with the call: there is no pool to share, or to lose in a fork.
 """
 
 import contextvars
 import os
-from collections.abc import Callable
 
 import numpy as np
 
 from ..values import Array
+from .cross_entropy import cross_entropy
 
-BLOCK_ROWS = 8192
-BLOCK_SIZE = 400_000  # elements
-_BLOCKS_PER_THREAD = 4  # fewer do not repay the start of a thread
+BLOCK_SIZE = 440_000  # elements
+WHOLE_SIZE = 2**24  # up to this many, two whole products on BLAS's own threads are quicker than blocks
+_MOST_SHARES = 256  # each keeps a gradient of its own
 _MOST_THREADS = 8  # more only queue for memory and for the interpreter's lock
 
-Sums = Callable[[Array, Array, Array], tuple[float, Array]]
+
+def loss_and_gradient(theta: Array, X: Array, y: Array) -> tuple[float, Array]:
+    """Sums over the rows, not means. `X` and `y` may have any real type and any layout."""
+    if X.size <= BLOCK_SIZE or (X.size <= WHOLE_SIZE and X.dtype == float and X.flags.forc):
+        return _at_once(theta, X, y)
+    return _in_blocks(theta, X, y)
 
 
-def sum_over_rows(sums: Sums, theta: Array, X: Array, y: Array) -> tuple[float, Array]:
-    """Add up `sums(theta, X[rows], y[rows])`. The result does not depend on the number of threads."""
+def _at_once(theta: Array, X: Array, y: Array) -> tuple[float, Array]:
+    X = X.astype(float, copy=not X.flags.forc)  # BLAS takes packed doubles
+    z = X.dot(theta)
+    return cross_entropy(z, y), z.dot(X)
+
+
+def _in_blocks(theta: Array, X: Array, y: Array) -> tuple[float, Array]:
+    """Threads take shares of the rows as they come free. The sum's order does not depend on which did."""
     from concurrent.futures import ThreadPoolExecutor
 
-    rows = max(1, min(BLOCK_ROWS, BLOCK_SIZE // max(theta.size, 1)))
+    fitting = max(1, BLOCK_SIZE // theta.size)
+    rows = 2 ** (fitting.bit_length() - 1)
     starts = range(0, len(X), rows)
-    # Blocks go out in runs, so that very wide data does not keep a gradient for each of its many blocks.
-    run_length = -(-len(starts) // 256)
-    runs = range(0, len(starts), run_length)
-    losses, gradients = np.zeros(len(runs)), np.zeros((len(runs), theta.size))
-    waiting = iter(range(len(runs)))
+    shares = min(len(starts), _MOST_SHARES)
+    losses, gradients = np.zeros(shares), np.zeros((shares, theta.size))
+    waiting = iter(range(shares))
 
     def work() -> None:
-        for run in waiting:
-            for start in starts[runs[run] : runs[run] + run_length]:
-                block = X[start : start + rows]
-                block = block.astype(float, copy=not block.flags.forc)  # BLAS needs packed doubles
-                loss, gradient = sums(theta, block, y[start : start + rows])
-                losses[run] += loss
-                gradients[run] += gradient
+        for share in waiting:
+            for start in starts[share::shares]:
+                loss, gradient = _at_once(theta, X[start : start + rows], y[start : start + rows])
+                losses[share] += loss
+                gradients[share] += gradient
 
-    helpers = min(_threads(), len(starts) // _BLOCKS_PER_THREAD) - 1
     with ThreadPoolExecutor(_MOST_THREADS) as pool:
         # The context carries the caller's `np.errstate` into each thread.
-        jobs = [pool.submit(contextvars.copy_context().run, work) for _ in range(helpers)]
+        jobs = [pool.submit(contextvars.copy_context().run, work) for _ in range(min(_threads(), shares) - 1)]
         work()
     for job in jobs:
         job.result()

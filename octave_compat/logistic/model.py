@@ -1,4 +1,4 @@
-"""The logistic model's cost, gradient and predictions. docs/mathematics.md derives the formulas."""
+"""The logistic model's cost, gradient and predictions."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -7,10 +7,7 @@ from ..errors import InputError
 from ..numeric import flat, floats, non_negative, real, size_text
 from ..values import Array
 from .activation import sigmoid
-from .blocks import BLOCK_ROWS, BLOCK_SIZE, sum_over_rows
-
-# NumPy converts a Python number on every call, which on small data takes as long as the arithmetic.
-_ONE, _MINUS_ONE, _ONES = np.array(1.0), np.array(-1.0), np.ones(BLOCK_ROWS)
+from .blocks import loss_and_gradient
 
 
 def costFunction(theta: ArrayLike, X: ArrayLike, y: ArrayLike) -> tuple[float, Array]:
@@ -29,10 +26,7 @@ def costFunction(theta: ArrayLike, X: ArrayLike, y: ArrayLike) -> tuple[float, A
         )
     if m == 0:
         raise InputError(f"X is {size_text(X)}: the cost needs at least one row.")
-    if m <= BLOCK_ROWS and X.size <= BLOCK_SIZE:
-        loss, grad = _sums(weights, X, labels)
-    else:
-        loss, grad = sum_over_rows(_sums, weights, X, labels)
+    loss, grad = loss_and_gradient(weights, X, labels)
     grad /= float(m)
     return loss / m, grad if theta.ndim == 1 else grad.reshape(theta.shape)
 
@@ -73,15 +67,3 @@ def _examples(X: ArrayLike, theta: Array) -> Array:
             f"X must be a matrix with one column for each element of theta.{hint}"
         )
     return X
-
-
-def _sums(theta: Array, X: Array, y: Array) -> tuple[float, Array]:
-    """The loss and its gradient, summed over at most `BLOCK_ROWS` rows, with no term that cancels."""
-    z = X.dot(theta)
-    miss = _ONE - np.signbit(z)  # the label that z points to; the sign bit agrees with copysign at -0
-    miss -= y
-    odds = np.exp(np.copysign(z, _MINUS_ONE))  # of the less likely label, so at most 1
-    loss = miss.dot(z) + np.log1p(odds).dot(_ONES[: len(z)])
-    odds /= odds + _ONE
-    miss -= np.copysign(odds, z)  # now h - y
-    return float(loss), miss.dot(X)
