@@ -16,7 +16,7 @@ class _Sample(NamedTuple):
 
 
 class Clock:
-    """Sleep is counted between two readings that both find the child asleep, so it must be read now and then."""
+    """Sleep counts between two readings that both find the child asleep, so read it now and then."""
 
     def __init__(self, pid: int) -> None:
         self._pid = pid

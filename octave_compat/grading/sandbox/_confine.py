@@ -12,9 +12,9 @@ from octave_compat.grading.sandbox._job import Job
 from octave_compat.grading.sandbox._kernel import prctl, status
 from octave_compat.grading.sandbox._policy import MIB, Limits, Policy
 
-OPEN_FILES = 256
+_OPEN_FILES = 256
 _PR_SET_PDEATHSIG, _PR_SET_NO_NEW_PRIVS = 1, 38
-_OCTAVE_DATA = 192 * MIB  # its own heap and OpenBLAS's buffer
+_OCTAVE_DATA = 320 * MIB  # its own heap, and the two buffers of 128 MiB that OpenBLAS reserves
 _SHARED_LIBRARIES = 768 * MIB  # addresses, not memory
 
 
@@ -44,7 +44,7 @@ def confine(policy: Policy, job: Job, software: list[tuple[str, int]]) -> None:
     if os.getppid() != zygote:
         raise OctaveCompatError("The sandbox was closed.")
     _limit_memory(policy.limits, fresh=bool(job.command))
-    _limit(resource.RLIMIT_NOFILE, OPEN_FILES)
+    _limit(resource.RLIMIT_NOFILE, _OPEN_FILES)
     if means.landlock:
         own = [
             (str(job.room.inbox), _landlock.READ),
@@ -78,11 +78,10 @@ def _drop_privileges(policy: Policy, job: Job) -> None:
 
 def _check_reach(job: Job) -> None:
     """What the child cannot open now would later look like the student's mistake."""
-    for folder in (job.room.inbox, job.room.work, *([] if job.command else sys.path)):
+    imports = [] if job.command else sys.path
+    for folder in (job.room.inbox, job.room.work, *map(Path, imports)):
         try:
             os.close(os.open(folder, os.O_RDONLY))
-        except FileNotFoundError:
-            continue
         except PermissionError:
             raise OctaveCompatError(
                 f"Student code needs {folder}, which is closed to it. Keep Python and TMPDIR apart from the "

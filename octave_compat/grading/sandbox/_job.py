@@ -10,7 +10,7 @@ from octave_compat.process import Room
 
 @dataclass(frozen=True)
 class Job:
-    """With no `command`, the child runs the policy's Python entry point. A `trial` is confined, then exits."""
+    """With no `command`, the child runs the Python entry point. A `trial` is confined, then exits."""
 
     room: Room
     user: int | None

@@ -84,7 +84,7 @@ class Sandbox:
             room.inbox.mkdir()
             room.work.mkdir(mode=0o700)
             if self._means.users:
-                self._leases[room] = _users.lease()
+                self._leases[room] = _users.lease(owning_nothing=self._means.users_alone)
                 self._hand_over(room, self._leases[room][0])
         return room
 
@@ -123,7 +123,7 @@ class Sandbox:
                 f"Student code cannot be isolated here: {lack}. It could read the answers and change your "
                 "files. Grade on a system that has this, or pass --trusted if you trust the code."
             )
-        # Another user without Landlock asks things of the file permissions, which trusted code need not wait for.
+        # Without Landlock, a change of user can be refused over file permissions. Trusted code always runs.
         return replace(means, users=False) if self._trusted and means.users_alone else means
 
     def _load(self, modules: Iterable[str]) -> None:

@@ -7,8 +7,8 @@ import sys
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
+from multiprocessing import reduction
 from multiprocessing.connection import Connection
-from multiprocessing.reduction import sendfds
 from typing import Any
 
 from octave_compat.errors import OctaveCompatError
@@ -61,7 +61,7 @@ class Link:
             try:
                 self._connection.send((method, argument))
                 if files:
-                    sendfds(self._line, files)
+                    reduction.sendfds(self._line, list(files))
                 answer = self._connection.recv()
             except (EOFError, OSError):
                 raise self._lost() from None

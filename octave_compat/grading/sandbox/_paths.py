@@ -27,7 +27,7 @@ def import_path() -> list[str]:
     own |= {Path(spec.origin).resolve().parents[1] for spec in specs if spec and spec.origin}
     return [
         str(folder)
-        for folder in dict.fromkeys(Path(entry).resolve() for entry in sys.path if entry)
+        for folder in dict.fromkeys(Path(entry).resolve() for entry in sys.path if os.path.isdir(entry))
         if folder.name in ("site-packages", "dist-packages") or any(map(folder.is_relative_to, own))
     ]
 
@@ -39,7 +39,7 @@ def library_path() -> list[str]:
 
 def python_folders() -> list[Path]:
     """In the zygote, the folders from which a child imports."""
-    return [folder for folder in (*map(Path, sys.path), PACKAGE) if folder.is_dir()]
+    return [*map(Path, sys.path), PACKAGE]
 
 
 @functools.cache
@@ -58,7 +58,7 @@ def program_grants(program: str, home: str | None, hidden: tuple[Path, ...]) -> 
 
 
 def _grants(own: Iterable[Path], hidden: tuple[Path, ...]) -> list[tuple[str, int]]:
-    roots = {Path(os.path.realpath(root)) for root in (*own, *_SYSTEM.split(), *library_path())}
+    roots = {Path(os.path.realpath(root)) for root in (*map(str, own), *_SYSTEM.split(), *library_path())}
     return [grant for root in roots if os.path.exists(root) for grant in _around(root, hidden)]
 
 

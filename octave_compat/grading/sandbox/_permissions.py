@@ -41,9 +41,9 @@ def check_closed(hidden: Iterable[Path], handles: dict[Path, int]) -> None:
         routes = [(os.path.relpath(path, folder), handle) for folder, handle in handles.items()]
         if any(_is_open(route, handle) for route, handle in [(str(path), None), *routes]):
             raise OctaveCompatError(
-                f"This system has no Landlock, and {path} is not closed to other users, so student code could "
-                "reach it. Make sure that it exists and run `chmod o-rwx` on it, or pass --trusted if you "
-                "trust the code."
+                f"This system has no Landlock, and {path} is not closed to other users, so student code "
+                "could reach it. Make sure that it exists and run `chmod o-rwx` on it, or pass --trusted if "
+                "you trust the code."
             )
 
 
@@ -63,8 +63,8 @@ def import_through(handles: dict[Path, int]) -> None:
     for folder, detour in detours.items():
         if not os.access(detour, os.R_OK | os.X_OK):
             raise OctaveCompatError(
-                f"This system has no Landlock, so student code runs as another user, who cannot read {folder}. "
-                "Run `chmod -R o+rX` on it."
+                f"This system has no Landlock, so student code runs as another user, who cannot read "
+                f"{folder}. Run `chmod -R o+rX` on it."
             )
     closed = {folder: detour for folder, detour in detours.items() if not os.access(folder, os.R_OK)}
 

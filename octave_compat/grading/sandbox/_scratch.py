@@ -2,7 +2,6 @@
 
 import os
 import stat
-import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -14,15 +13,15 @@ _OPEN_TO_ALL = ("/tmp", "/var/tmp", "/dev/shm", "/run/lock")
 
 def strays(user: int) -> Iterator[Path]:
     """What `user` has left in the folders where, without Landlock, anyone may write."""
-    for folder in filter(os.path.isdir, {*_OPEN_TO_ALL, tempfile.gettempdir()}):
-        for entry in os.scandir(folder):
+    for folder in filter(os.path.isdir, _OPEN_TO_ALL):
+        for entry in list(os.scandir(folder)):
             with suppress(FileNotFoundError):
                 if entry.stat(follow_symlinks=False).st_uid == user:
                     yield Path(entry.path)
 
 
 def exceeds(limit: int, paths: list[Path], pid: int) -> bool:
-    """Whether these trees, and the deleted files that a process holds open, come to more than `limit` bytes."""
+    """Whether these trees and the deleted files that a process holds open come to over `limit` bytes."""
     total = _deleted_size(pid)
     pending = list(paths)
     while pending and total + len(pending) * _LEAST_SIZE <= limit:
@@ -50,7 +49,7 @@ def _deleted_size(pid: int) -> int:
 
 
 def remove(top: Path) -> None:
-    """Delete a file or a tree, following no link. `shutil.rmtree` fails on closed folders and on deep ones."""
+    """Delete a file or a tree, following no link. `shutil.rmtree` fails on closed or deep folders."""
     if not stat.S_ISDIR(top.lstat().st_mode):
         top.unlink()
         return

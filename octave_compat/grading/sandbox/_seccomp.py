@@ -1,7 +1,8 @@
 """The system call filter. It lists what is allowed, so a call that a later kernel adds is refused too.
 
-Left out on purpose: sockets, new processes, tracing, io_uring, namespaces, links and special files, changes of
-mode, owner, times or attributes, truncation by path, scheduling, and memory that no limit counts (SysV, memfd).
+Left out on purpose: sockets, new processes, tracing, io_uring, namespaces, links and special files,
+changes of mode, owner, times or attributes, truncation by path, scheduling, and memory that no limit counts
+(SysV, memfd).
 """
 
 import ctypes
@@ -101,7 +102,7 @@ def _program(machine: str, rules: dict[str, Code]) -> Code:
     return [
         *code,
         *_allow_any([number for row in ALWAYS.values() if (number := row[column]) is not None]),
-        # Told that a recent call (clone3, openat2) does not exist, the C library uses one that we can inspect.
+        # Told that a recent call (clone3, openat2) does not exist, the C library uses an older one.
         _step(_IF_AT_LEAST, _FIRST_RECENT_CALL, otherwise=1),
         _step(_RETURN, _FAIL | errno.ENOSYS),
         _step(_RETURN, _FAIL | errno.EPERM),

@@ -20,7 +20,7 @@ _CONFINED = b"\0"
 
 
 def spawn(policy: Policy, job: Job, stdin: int, stdout: int) -> int:
-    """The id of a child that is confined and running. Until then it reports on a pipe that its code never sees."""
+    """The id of a confined, running child. Until then it reports on a pipe that its code never sees."""
     software = software_grants(policy, job)
     ours, theirs = os.pipe()
     with open(ours, "rb") as report:
@@ -78,8 +78,8 @@ def _execute(job: Job) -> None:
         os.execv(job.command[0], job.command)
     except OSError as error:
         raise OctaveCompatError(
-            f"The sandbox could not start {job.command[0]}: {error.strerror}. Install it where any user can run "
-            "it, such as /opt, and set OCTAVE_EXECUTABLE to its octave-cli."
+            f"The sandbox could not start {job.command[0]}: {error.strerror}. Install it where any user can "
+            "run it, such as /opt, and set OCTAVE_EXECUTABLE to its octave-cli."
         ) from None
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from octave_compat.errors import OctaveCompatError
 from octave_compat.grading.sandbox._kernel import call, prctl, status
+from octave_compat.grading.sandbox._scratch import strays
 
 # Above login accounts, below systemd's dynamic users, and within the 65,536 ids that a container is given.
 GROUP = 60_706
@@ -41,21 +42,27 @@ def _mapped(name: str) -> bool:
     return any(first <= GROUP and USERS.stop <= first + count for first, _, count in spans)
 
 
-def lease() -> tuple[int, socket.socket]:
-    """A user id that no other sandbox has, ours until the socket is closed or this process ends."""
-    claim = socket.socket(socket.AF_UNIX)
+def lease(*, owning_nothing: bool) -> tuple[int, socket.socket]:
+    """A user id that no other sandbox has, ours until the socket is closed or this process ends.
+
+    Whoever will delete that user's temporary files afterwards must ask for one `owning_nothing` now.
+    """
     for user in USERS:
-        if _has_account(user):
-            continue
-        try:
-            claim.bind(f"\0octave-compat-user-{user}")
-        except OSError as error:
-            if error.errno != errno.EADDRINUSE:
-                raise
-        else:
+        claim = socket.socket(socket.AF_UNIX)
+        if _bind(claim, user) and not _has_account(user) and not (owning_nothing and any(strays(user))):
             return user, claim
-    claim.close()
+        claim.close()
     raise OctaveCompatError(f"User ids {USERS[0]} to {USERS[-1]} are all in use. Grade with fewer jobs.")
+
+
+def _bind(claim: socket.socket, user: int) -> bool:
+    try:
+        claim.bind(f"\0octave-compat-user-{user}")
+    except OSError as error:
+        if error.errno != errno.EADDRINUSE:
+            raise
+        return False
+    return True
 
 
 def _has_account(user: int) -> bool:
@@ -69,7 +76,7 @@ def _has_account(user: int) -> bool:
 
 
 def become(user: int, *, keep_reading: bool) -> None:
-    """Change user. `keep_reading` leaves reading to Landlock, so that a Python or Octave in /root still works."""
+    """Change user. `keep_reading` leaves reading to Landlock, so that software in /root still works."""
     # Docker's root lacks the narrower of these two.
     kept = _DAC_READ_SEARCH if _holds(_DAC_READ_SEARCH) else _DAC_OVERRIDE
     if keep_reading:

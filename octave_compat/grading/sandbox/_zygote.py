@@ -1,4 +1,4 @@
-"""The warm process that forks every child, watches what no kernel limit covers, and cleans up after the grader.
+"""The warm process that forks each child, watches what no kernel limit covers, and cleans up at the end.
 
 It is a fresh interpreter with a clean environment. Requests, replies and answers never pass through it.
 """
@@ -13,6 +13,7 @@ import time
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from multiprocessing.reduction import recvfds
+from pathlib import Path
 
 from octave_compat.errors import OctaveCompatError
 from octave_compat.grading.sandbox import _scratch
@@ -71,19 +72,21 @@ class Zygote:
     def patrol(self) -> None:
         limits = self._policy.limits
         for pid, job in self._jobs.items():
-            paths = [job.room.work]
-            if job.user and self._policy.means.users_alone:
-                paths += _scratch.strays(job.user)
-            if _scratch.exceeds(limits.scratch, paths, pid):
+            if _scratch.exceeds(limits.scratch, [job.room.work, *self._strays(job)], pid):
                 self._overfull.add(pid)
                 _end(pid)
             elif sys.platform == "linux" and int(status("Threads", pid)) > limits.threads:
                 _end(pid)
 
     def close(self) -> None:
-        for pid in list(self._jobs):
+        jobs = dict(self._jobs)
+        for pid in jobs:
             self.kill(pid)
-        _scratch.remove(self._policy.folder)
+        for path in {self._policy.folder}.union(*map(self._strays, jobs.values())):
+            _scratch.remove(path)
+
+    def _strays(self, job: Job) -> list[Path]:
+        return list(_scratch.strays(job.user)) if job.user and self._policy.means.users_alone else []
 
 
 def _end(pid: int) -> None:
