@@ -57,6 +57,7 @@ class Outcome(NamedTuple):
     changed: tuple[int, Value] | None = None  # an argument that the call changed: its position, its new value
     singular: bool = False  # Octave warned of a singular matrix
     printed: str = ""  # only where the caller asked for it
+    saturated: bool = False  # in a shaken run: something overflowed, underflowed or was lost in a sum
 
 
 class Stopped(Exception):

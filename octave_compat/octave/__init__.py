@@ -1,0 +1,5 @@
+"""Real Octave: finding it, reading `.m` functions, and calling them in batches."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
