@@ -85,6 +85,6 @@ def count_meant_as_numbers(fields: Iterable[str]) -> int:
     return sum(
         is_number(field)
         or _MISSING.fullmatch(field) is not None
-        or (_MISTYPED.match(field) is not None and not _DATE_OR_WORDS.search(field))
+        or (_MISTYPED.match(field) is not None and not _DATE_OR_WORDS.search(field[:100]))
         for field in fields
     )

@@ -10,7 +10,6 @@ from pathlib import Path
 import numpy as np
 
 from octave_compat.datafiles._fields import SPACES
-from octave_compat.datafiles._limits import NUMBERS
 from octave_compat.datafiles._table import Table, read_table
 from octave_compat.errors import InputError
 from octave_compat.text import decode
@@ -26,9 +25,7 @@ def read_large_table(path: Path, head: bytes) -> Array | None:
     except InputError:
         return None
     values = _with_arrow(path, head, sample) if sample.layout.width <= _WIDEST_FOR_ARROW else None
-    if values is None:
-        values = _with_numpy(path, sample)
-    return values if values is not None and values.size <= NUMBERS else None
+    return _with_numpy(path, sample) if values is None else values
 
 
 def _with_arrow(path: Path, head: bytes, sample: Table) -> Array | None:

@@ -15,7 +15,7 @@ from octave_compat.errors import InputError
 from octave_compat.text import MEGABYTE, decode, read_bytes
 from octave_compat.values import Array, Value
 
-_HEAD = 2**16
+_HEAD = 2**13
 _OCTAVE_VARIABLE = re.compile(r"^[#%] name: .*\n[#%] type: ", re.MULTILINE)
 _RESAVE = "Load it there, and save it again with `save -v7 name.mat`."
 _OTHER_FORMATS = {

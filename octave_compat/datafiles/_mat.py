@@ -58,9 +58,7 @@ def read_mat(data: bytes, path: Path) -> dict[str, Value]:
 
 def _plain(typed: Value, stored: Value, budget: Budget) -> Value:
     if hasattr(stored, "toarray"):
-        budget.numbers(stored.shape)
-        dense = stored.toarray()
-        return dense if dense.dtype.kind in "bc" else dense.astype(float)
+        return _dense(stored, budget)
     if type(typed) is not np.ndarray:
         return Opaque("MATLAB object or function handle")
     if typed.dtype.kind == "U":
@@ -78,6 +76,15 @@ def _plain(typed: Value, stored: Value, budget: Budget) -> Value:
     else:
         return cell([_plain(a, b, budget) for a, b in pairs], typed.shape)
     return items[0] if typed.shape == (1, 1) else cell(items, typed.shape)
+
+
+def _dense(sparse: Value, budget: Budget) -> Array:
+    # `toarray` would write through a damaged index unchecked.
+    budget.numbers(sparse.shape)
+    sparse = sparse.tocsc()
+    dense = np.zeros(sparse.shape, complex if sparse.dtype.kind == "c" else float)
+    dense[sparse.indices, np.repeat(np.arange(sparse.shape[1]), np.diff(sparse.indptr))] = sparse.data
+    return dense
 
 
 def text_value(characters: Array) -> Value:

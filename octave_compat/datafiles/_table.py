@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from octave_compat.datafiles import _fields
-from octave_compat.datafiles._limits import LINE_CHARACTERS, NUMBERS, Budget
+from octave_compat.datafiles._limits import LINE_CHARACTERS, Budget
 from octave_compat.errors import InputError
 from octave_compat.values import Array
 
@@ -128,8 +128,6 @@ class _Rows:
         if (indent, len(fields)) != (self.layout.indent, self.layout.width):
             raise self._ragged(line, indent, fields)
         self._numbers.extend(self._convert(line, fields))
-        if len(self._numbers) > NUMBERS:
-            raise Budget(self.path).exceeded(f"{NUMBERS:,} numbers")
         if "." in line.text:
             self._marks.setdefault(".", line.number)
         if self.layout.separator != "," or '"' in line.text:

@@ -41,7 +41,7 @@ def plotData(X: ArrayLike, y: ArrayLike, *, ax: "Axes | None" = None) -> "Axes":
     size = 7 if len(X) <= 1000 else 2
     ax.plot(*X[labels == 1].T, "k+", markersize=size, markeredgewidth=size / 4, label="y = 1")
     ax.plot(*X[labels == 0].T, "ko", markersize=size, markeredgewidth=size / 10, mfc="gold", label="y = 0")
-    ax.legend(loc="upper right")
+    legend_below(ax)
     return ax
 
 
@@ -67,8 +67,13 @@ def plotDecisionBoundary(theta: ArrayLike, X: ArrayLike, y: ArrayLike, *, ax: "A
     else:
         _draw_curve(ax, weights, degree, limits)
     ax.set(xlim=limits[0], ylim=limits[1])
-    ax.legend(loc="upper right")
+    legend_below(ax)
     return ax
+
+
+def legend_below(ax: "Axes", columns: int = 4) -> None:
+    """Inside the axes, a legend would hide points."""
+    ax.legend(loc="upper center", bbox_to_anchor=(0.5, 0), borderaxespad=3.6, ncols=columns, frameon=False)
 
 
 def _two_features(X: Array, terms: int, degree: int) -> Array:

@@ -14,11 +14,19 @@ from rattler import exceptions
 from octave_compat.errors import OctaveError
 from octave_compat.octave.locate import finished_marker, private_prefix
 
+CHANNEL = "conda-forge"
 VERSION = "10.3"
 SPACE_NEEDED = 3 * 2**30
 Progress = Callable[[str, int, int], None]
 
-_FAILURES = tuple(kind for kind in vars(exceptions).values() if isinstance(kind, type))
+_FAILURES = (
+    exceptions.DetectVirtualPackageError,
+    exceptions.FetchRepoDataError,
+    exceptions.GatewayError,
+    exceptions.InstallerError,
+    exceptions.IoError,
+    exceptions.SolverError,
+)
 
 
 def install_octave(say: Callable[[str], None], progress: Progress, *, again: bool = False) -> bool:
@@ -46,7 +54,7 @@ async def _install(prefix: Path, say: Callable[[str], None], progress: Progress)
     client = rattler.Client.default_client()
     say(f"Looking for Octave {VERSION} on conda-forge.")
     packages = await rattler.solve(
-        ["conda-forge"],
+        [CHANNEL],
         [f"octave {VERSION}.*"],
         gateway=rattler.Gateway(cache_dir=downloads / "index", client=client),
         virtual_packages=rattler.VirtualPackage.detect(),

@@ -1,4 +1,4 @@
-"""Which Octave to use: the one that `OCTAVE_EXECUTABLE` names, else the one on `PATH`, else the private copy."""
+"""Which Octave to use: the one in `OCTAVE_EXECUTABLE`, else the one on `PATH`, else the private copy."""
 
 import os
 import shutil
@@ -38,7 +38,8 @@ def find_octave() -> Installation:
         if found := shutil.which(named):
             return _installation(Path(found), "OCTAVE_EXECUTABLE")
         raise OctaveError(
-            f"OCTAVE_EXECUTABLE is {named!r}, which is not a program. Set it to the path of octave-cli, or unset it."
+            f"OCTAVE_EXECUTABLE is {named!r}, which is not a program. "
+            "Set it to the path of octave-cli, or unset it."
         )
     if found := shutil.which("octave-cli") or shutil.which("octave"):
         return _installation(Path(found), "PATH")

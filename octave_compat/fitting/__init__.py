@@ -1,0 +1,1 @@
+"""The engine of `octave-compat fit`: logistic regression on a data file."""
