@@ -65,9 +65,10 @@ def test_the_clock_runs_whatever_the_child_does(box, code):
 
 def test_the_clock_leaves_out_waiting_for_a_core(box):
     with ExitStack() as stack:
-        children = [stack.enter_context(box.start("while True: pass")) for _ in range(4)]
-        for child in children:
-            os.sched_setaffinity(child.pid, {min(os.sched_getaffinity(0))})
+        zygote, cores = int(box.output("print(os.getppid())")), os.sched_getaffinity(0)
+        os.sched_setaffinity(zygote, {min(cores)})
+        stack.callback(os.sched_setaffinity, zygote, cores)
+        *_, child = [stack.enter_context(box.start("while True: pass")) for _ in range(4)]
         start, began = child.clock(), time.monotonic()
         wait_for(lambda: child.clock() - start > 0.04)
         assert time.monotonic() - began > 2 * (child.clock() - start)

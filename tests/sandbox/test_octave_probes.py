@@ -22,7 +22,7 @@ PROBES = {
 HONEST = """
 x = inv(eye(300) + zeros(300)) * ones(300); y = zeros(8e6, 1);
 save('-binary', 'x.bin', 'x'); clear x; load x.bin
-printf('%g %g %g', sum(x(:)), std([1 2 3]), round(fminunc(@(t) (t - 3)^2, 0)));
+printf('%g %g %g', sum(x(:)), std([1 2 3]), round(fzero(@(t) t - 3, [0 9])));
 """
 
 
