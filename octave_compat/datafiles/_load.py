@@ -40,8 +40,13 @@ def load(path: str | os.PathLike[str], *names: str) -> Any:
     file = Path(path).expanduser()
     if not file.exists() and Path(f"{file}.mat").exists():
         file = Path(f"{file}.mat")
-    content = _read_large(file)
-    found = _read(file) if content is None else content
+    try:
+        table = _read_large(file)
+        found = _read(file) if table is None else table
+    except MemoryError:
+        raise InputError(
+            f"{file} does not fit in this machine's memory. Save only the part you need."
+        ) from None
     return _select(found, names, file) if names else found
 
 

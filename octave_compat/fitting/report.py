@@ -79,7 +79,7 @@ def _notes(fitted: Run, cost: float, optimum: Optimum) -> Iterator[str]:
         )
     elif cost > optimum.cost * (1 + _NEAR_ENOUGH):
         yield (
-            f"This is where Octave's method stops, but it is not the minimum: the cost can fall to "
+            f"This is where fminunc stops, but it is not the minimum: the cost can fall to "
             f"{optimum.cost:.6g}. That happens when terms differ greatly in scale or nearly repeat one "
             "another. Put the features on a common scale, lower --degree, or raise --lambda."
         )

@@ -10,6 +10,7 @@ from pathlib import Path
 import rattler
 from filelock import FileLock, Timeout
 from rattler import exceptions
+from rattler.networking import RetryMiddleware
 
 from octave_compat.errors import OctaveError
 from octave_compat.octave.locate import finished_marker, private_prefix
@@ -26,6 +27,7 @@ _FAILURES = (
     exceptions.InstallerError,
     exceptions.IoError,
     exceptions.SolverError,
+    ValueError,  # from the client, when it finds no certificates or cannot use the proxy
 )
 
 
@@ -51,7 +53,7 @@ async def _install(prefix: Path, say: Callable[[str], None], progress: Progress)
     downloads = prefix.with_name("downloads")
     if not downloads.exists():
         _check_space(prefix.parent)
-    client = rattler.Client.default_client()
+    client = rattler.Client([RetryMiddleware(max_retries=3)])
     say(f"Looking for Octave {VERSION} on conda-forge.")
     packages = await rattler.solve(
         [CHANNEL],
@@ -72,7 +74,7 @@ async def _install(prefix: Path, say: Callable[[str], None], progress: Progress)
         cache_dir=downloads / "packages",
         client=client,
         execute_link_scripts=False,
-        reporter=_Reporter(progress, round(megabytes)),
+        reporter=_Reporter(progress, round(megabytes)),  # type: ignore[abstract]  # it inherits no-ops
     )
     finished_marker().write_text(f"{VERSION}\n")
     shutil.rmtree(downloads, ignore_errors=True)
