@@ -64,7 +64,7 @@ class Sheet:
         for axis, size in enumerate(item.shape):
             shapes[:, axis] = size.evaluate(self._numbers)
         low, high = (np.full(self.count, end) for end in item.ends(self._numbers))
-        self._drop(~is_size(shapes).all(axis=1), item, "has a size that is negative or not whole")
+        self._drop(~np.asarray(is_size(shapes).all(axis=1)), item, "has a size that is negative or not whole")
         self._drop(~is_range(low, high), item, "has an empty range")
         shapes[~self.usable] = 1
         if np.maximum(shapes, 1).prod(axis=1).max(initial=0) > ELEMENT_LIMIT:

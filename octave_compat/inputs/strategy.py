@@ -18,7 +18,7 @@ class _Run(NamedTuple):
     """The run of Hypothesis that drew a case. To shrink the case, the run is repeated, so runs are short."""
 
     seed: int
-    count: int
+    examples: int
 
 
 class StrategyInputs:

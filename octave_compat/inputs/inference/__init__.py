@@ -1,0 +1,74 @@
+"""Works out a declaration by trying arguments against the reference.
+
+The source and the parameters' names put the guesses in order (`hints`, `priors`). The first that runs
+(`kinds`) is generalised to all sizes (`relations`, `draft`), and then to the widest ranges (`domains`).
+"""
+
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from octave_compat.errors import InputError
+from octave_compat.inputs.declaration import Declaration
+from octave_compat.inputs.parsing import parse_declaration
+
+if TYPE_CHECKING:
+    from octave_compat.inputs.inference.probing import Probe
+    from octave_compat.octave import MFunction, Session
+
+PARAMETER_LIMIT = 16
+_GUESSES = 4
+_GOOD, _USABLE = 0.85, 0.35  # shares of the ordinary cases on which the reference runs
+
+
+def infer_declaration(session: "Session", function: "MFunction") -> Declaration:
+    """A declaration on which `function` runs, as general as can be found. The same function gets the same."""
+    from octave_compat.inputs.inference.domains import Domains
+    from octave_compat.inputs.inference.draft import Draft
+    from octave_compat.inputs.inference.kinds import working_guesses
+    from octave_compat.inputs.inference.probing import Probe
+    from octave_compat.inputs.inference.relations import Relations
+
+    probe = Probe(session, function)
+    if reason := _beyond_guessing(probe):
+        raise _refusal(probe, reason)
+    best = 0.0, ""
+    for kinds, sizes in islice(working_guesses(probe), _GUESSES):
+        draft = Draft(probe, kinds, Relations(probe, kinds, sizes))
+        working = Domains(probe, draft).settle()
+        if working > best[0]:
+            best = working, draft.text()
+        if working >= _GOOD:
+            break
+    if best[0] < _USABLE:
+        raise _refusal(probe, _what_was_tried(probe))
+    return parse_declaration(best[1], function.parameters)
+
+
+def _beyond_guessing(probe: "Probe") -> str:
+    if len(probe.names) > PARAMETER_LIMIT:
+        return f"it has more than {PARAMETER_LIMIT} parameters"
+    if list(probe.function.parameters) == ["varargin"]:
+        return "it takes only varargin"
+    for name in probe.names:
+        if "struct" in probe.hints[name].tags:
+            return f"{name} is a struct, which is declared as in a; {name} = struct('a', a)"
+        if "cell" in probe.hints[name].tags:
+            return f"{name} is a cell array, which is declared as in a(n,1); b(m,1); {name} = {{a, b}}"
+    return ""
+
+
+def _what_was_tried(probe: "Probe") -> str:
+    tried = f"it was called {probe.calls:,} times, on scalars, vectors and matrices of many sizes, "
+    tried += "and no guess worked in general"
+    if error := probe.first_error:
+        place = f"{error.file}, line {error.line}: " if error.line else ""
+        tried += f". The first failure was: {place}{' '.join(error.message.split())[:300]}"
+    return tried
+
+
+def _refusal(probe: "Probe", reason: str) -> InputError:
+    return InputError(
+        f"Cannot work out the inputs of {probe.function.name}({', '.join(probe.function.parameters)}): {reason}.\n"
+        "Declare them with --inputs, or on a comment line of the .m file, as in\n"
+        "    % inputs: X(m,n); y(m,1) in {0,1}; K in 2:5; lambda in [0,10]"
+    )
