@@ -11,7 +11,7 @@ from ..values import Array
 from .curvature import Curvature
 from .objective import EPSILON
 from .result import SMALL_GAIN, SMALL_GRADIENT, SMALL_STEP, STALLED, STOPPED
-from .search import Search, relative_gain
+from .search import Search, magnitude, relative_gain
 
 _GROWTH = 1.4142  # not quite the square root of 2
 
@@ -28,7 +28,6 @@ class Dogleg:
         self.x_norm = search.norm(search.x)
         self.radius = 0.1 * max(self.x_norm, 1)
         self.good_ratio = 0.0  # of the last step that did not shrink the radius
-        self.sBs = 0.0  # of the last step tried
 
     def run(self) -> tuple[int, Array | None]:
         """Minimise, and return the exit flag and the model Hessian."""
@@ -37,40 +36,41 @@ class Dogleg:
         while not flag and search.iterations < search.max_iterations and self._can_evaluate():
             gradient = search.current_gradient()
             search.evaluations += price
-            gradient_norm = math.sqrt(gradient.dot(gradient))
+            gradient_norm = magnitude(gradient)
             if not math.isfinite(gradient_norm):
                 return STALLED, model.hessian()
             if previous is not None:
-                model.update(self.sBs, previous, gradient)
+                model.update(previous, gradient)
                 if self.auto_scaling:
                     self._rescale()
             previous = gradient
-            stationary = search.is_stationary(gradient_norm, self.x_norm)
+            stationary = gradient_norm <= search.tol_fun * gradient.size * self.x_norm
             flag = SMALL_GRADIENT if stationary else self._try_steps(gradient)
         if flag in (SMALL_STEP, SMALL_GAIN, STOPPED) and previous is not None:
-            model.update(self.sBs, previous, search.current_gradient())
+            model.update(previous, search.current_gradient())
         return flag, model.hessian()
 
     def _can_evaluate(self) -> bool:
         return self.search.evaluations < self.search.max_evaluations
 
     def _rescale(self) -> None:
+        """Follow the root of the Hessian's diagonal."""
         assert self.search.scale is not None
-        self.search.scale = np.maximum(np.sqrt(np.abs(self.model.B.diagonal())), 0.1 * self.search.scale)
+        self.search.scale = np.maximum(np.linalg.norm(self.model.J, axis=1), 0.1 * self.search.scale)
 
     def _try_steps(self, gradient: Array) -> int:
         """Shrink the radius until a step is accepted or the run ends. Returns the exit flag, or 0."""
         search = self.search
         shrink = 0.5
         while search.iterations <= search.max_iterations and self._can_evaluate():
-            step, length, slope = self._step(gradient)
+            step, length, slope = self._step(gradient) or self._restart(gradient)
             if search.iterations == 1:
                 self.radius = min(self.radius, length)
             x = search.x + step
             value, new_gradient = search.objective.evaluate(x)
             search.evaluations += 1
             gain = relative_gain(search.value, value)
-            expected = slope + self.sBs / 2
+            expected = slope + self.model.along(step) / 2
             predicted = -expected / (abs(search.value) + abs(search.value + expected)) if expected < 0 else 0
             ratio = gain / predicted if predicted > 0 else 0.0
 
@@ -95,19 +95,15 @@ class Dogleg:
                 return search.small_progress(length, self.x_norm, gain)
         return 0
 
-    def _step(self, gradient: Array) -> tuple[Array, float, float]:
-        """The dogleg step, its length, and its product with the gradient. Sets `sBs`."""
-        found = self._dogleg(gradient)
-        if found is None:
-            self.model.reset()
-            found = self._dogleg(gradient) or (np.zeros_like(gradient), 0.0, 0.0)  # all underflowed
-        self.sBs = self.model.along(found[0])
-        return found
+    def _restart(self, gradient: Array) -> tuple[Array, float, float]:
+        """The step from a fresh model; none at all if even that underflows."""
+        self.model.reset()
+        return self._step(gradient) or (np.zeros_like(gradient), 0.0, 0.0)
 
-    def _dogleg(self, gradient: Array) -> tuple[Array, float, float] | None:
-        """As `_step`, or None if rounding has left the model indefinite."""
+    def _step(self, gradient: Array) -> tuple[Array, float, float] | None:
+        """The dogleg step, its length and its slope `g's`; or None if rounding has spoilt the model."""
         radius, scale = self.radius, self.search.scale
-        newton = self.model.H.dot(gradient)  # this and `steepest` point uphill
+        newton = self.model.solve(gradient)  # this and `steepest` point uphill
         newton_length, newton_slope = self.search.norm(newton), float(gradient.dot(newton))
         if not 0 < newton_slope < math.inf:
             return None
@@ -116,7 +112,7 @@ class Dogleg:
 
         steepest = gradient if scale is None else gradient / scale**2
         slope = float(gradient.dot(steepest))  # also the square of its length
-        bend = float(steepest.dot(self.model.B.dot(steepest)))
+        bend = self.model.along(steepest)
         if not (bend > 0 and slope > 0):
             return None
         to_cauchy, to_edge = slope / bend, radius / math.sqrt(slope)

@@ -9,7 +9,7 @@ from ..values import Array
 from .curvature import Curvature
 from .objective import EPSILON
 from .result import OUT_OF_BUDGET, SMALL_GRADIENT, STALLED, STOPPED
-from .search import Search, relative_gain
+from .search import Search, magnitude, relative_gain
 
 _NO_LIMIT = 2**31 - 1
 # SciPy's own tests are switched off.
@@ -19,7 +19,9 @@ METHODS = {
     "cg": ("CG", {"gtol": 0, "maxiter": _NO_LIMIT}),
 }
 _LARGEST_HESSIAN = 500  # above this many unknowns, a Hessian would undo the point of `lbfgs` and `cg`
-_SMALL_STEPS = 3  # a line search often takes one tiny step in a narrow valley, far from the minimum
+# A line search takes tiny steps in a narrow valley, far from the minimum. So it takes a run of small steps
+# to end the search: a short run if the model Hessian also sees little left to do, else a long one.
+_SHORT_RUN, _LONG_RUN = 3, 15
 
 
 class _Finished(Exception):
@@ -40,6 +42,8 @@ class LineSearch:
         if search.options["AutoScaling"] == "on":
             search.scale = self._curvature_scale()
         self.scale = 1.0 if search.scale is None else search.scale
+        # The tests are relative to x, and would never be met on the way to a minimum at 0.
+        self.least_norm = min(1.0, search.norm(search.x))
 
     def run(self) -> tuple[int, Array | None]:
         """Minimise, and return the exit flag and the model Hessian."""
@@ -59,8 +63,11 @@ class LineSearch:
             successes = self.search.successful
             start = self.search.x * self.scale
             minimize(self._evaluate, start, jac=True, method=method, callback=self._accept, options=options)
-            if self.small_flags or self.search.successful == successes:
-                return self.small_flags[-1] if self.small_flags else STALLED
+            if self.search.successful == successes:
+                break
+        if self.model is None and self.small_flags:
+            return self.small_flags[-1]
+        return self._newton_flag() or STALLED
 
     def _evaluate(self, scaled: Array) -> tuple[float, Array]:
         search = self.search
@@ -89,30 +96,45 @@ class LineSearch:
     def _accept(self, scaled: Array) -> None:
         search = self.search
         x, value, gradient = self._at(scaled)
-        if not (-math.inf < value <= search.value and np.isfinite(gradient).all()):
-            raise _Finished(STALLED)
+        if not (-math.inf < value < search.value and np.isfinite(gradient).all()):
+            raise StopIteration  # ends this start of SciPy's solver
         step, gain = x - search.x, relative_gain(search.value, value)
         if self.model:
-            self.model.update(self.model.along(step), search.current_gradient(), gradient)
+            self.model.along(step)
+            self.model.update(search.current_gradient(), gradient)
         search.accept(x, value, gradient)
         search.iterations += 1
         if search.report("iter", step):
             raise _Finished(STOPPED)
-        flag = search.small_progress(search.norm(step), search.norm(x), gain)
+        flag = search.small_progress(search.norm(step), self._x_norm(), gain)
         self.small_flags = [*self.small_flags, flag] if flag else []
         self._stop_if_done()
 
     def _stop_if_done(self) -> None:
         search = self.search
-        gradient_norm = float(np.linalg.norm(search.current_gradient()))
+        gradient_norm = magnitude(search.current_gradient())
         if not math.isfinite(gradient_norm):
             raise _Finished(STALLED)
-        if search.is_stationary(gradient_norm, search.norm(search.x)):
+        # Octave's test is looser by a factor of n, which would end a large problem far from its minimum.
+        if gradient_norm <= search.tol_fun * self._x_norm():
             raise _Finished(SMALL_GRADIENT)
-        if len(self.small_flags) == _SMALL_STEPS:
+        run = len(self.small_flags)
+        if run >= _LONG_RUN or (run >= _SHORT_RUN and self._newton_flag()):
             raise _Finished(self.small_flags[-1])
         if search.iterations >= search.max_iterations:
             raise _Finished(OUT_OF_BUDGET)
+
+    def _x_norm(self) -> float:
+        return max(self.search.norm(self.search.x), self.least_norm)
+
+    def _newton_flag(self) -> int:
+        """The exit flag that the model's Newton step from here would earn, or 0."""
+        if self.model is None:
+            return 0
+        search, gradient = self.search, self.search.current_gradient()
+        step = self.model.solve(gradient)
+        gain = relative_gain(search.value, search.value - gradient.dot(step) / 2)
+        return search.small_progress(search.norm(step), self._x_norm(), gain)
 
     def _curvature_scale(self) -> Any:
         """The root of the Hessian's diagonal at the start, by second differences; 1 where that is flat."""

@@ -34,18 +34,18 @@ class Objective:
         if not all(map(math.isfinite, self.start.tolist())):
             raise InputError(f"{name} must be finite, but is {self.given}.")
         self.fun, self.name, self.use_gradient = fun, name, use_gradient
-        self.is_flat = self.given.ndim == 1
+        self.shape, self.is_flat = self.given.shape, self.given.ndim == 1
         self.must_be_finite = False
         self.calls = 0
 
     def shaped(self, x: Array) -> Any:
         """A copy of the flat `x` in the shape of the starting point."""
-        return x.copy() if self.is_flat else x.reshape(self.given.shape, order="F").copy()[()]
+        return x.reshape(self.shape, order="F").copy()[()]
 
     def evaluate(self, x: Array) -> tuple[float, Array | None]:
         """The value at `x`, and the gradient if `fun` gives one and it is wanted."""
         self.calls += 1
-        value, gradient = self.fun(self.shaped(x)), None
+        value, gradient = self.fun(x.copy() if self.is_flat else self.shaped(x)), None
         if isinstance(value, tuple) or self._is_list_of_outputs(value):
             if self.use_gradient and len(value) > 1 and value[1] is not None:
                 gradient = self._flat_gradient(value[1])
@@ -84,11 +84,9 @@ class Objective:
     def _flat_gradient(self, gradient: Any) -> Array:
         if type(gradient) is not np.ndarray or gradient.dtype is not FLOAT:
             gradient = floats(gradient, "The objective's gradient")
-        if gradient.shape != self.given.shape and not (
-            gradient.size == self.start.size and is_vector(gradient)
-        ):
+        if gradient.shape != self.shape and not (gradient.size == self.start.size and is_vector(gradient)):
             raise InputError(
                 f"The objective's gradient is {size_text(gradient)} but {self.name} is "
                 f"{size_text(self.given)}: it needs one element for each of the {self.start.size} unknowns."
             )
-        return gradient.flatten("F")
+        return gradient.copy() if gradient.ndim == 1 else gradient.flatten("F")

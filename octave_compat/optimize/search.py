@@ -42,9 +42,7 @@ class Search:
 
     def norm(self, vector: Array) -> float:
         """The length of a point or a step, in scaled units."""
-        if self.scale is not None:
-            vector = vector * self.scale
-        return math.sqrt(vector.dot(vector))
+        return magnitude(vector if self.scale is None else vector * self.scale)
 
     def current_gradient(self) -> Array:
         """The gradient at `x`, worked out at most once."""
@@ -59,9 +57,6 @@ class Search:
     def accept(self, x: Array, value: float, gradient: Array | None) -> None:
         self.x, self.value, self.gradient = x, value, gradient
         self.successful += 1
-
-    def is_stationary(self, gradient_norm: float, x_norm: float) -> bool:
-        return gradient_norm <= self.tol_fun * self.x.size * x_norm
 
     def small_progress(self, step_norm: float, x_norm: float, gain: float) -> int:
         """The exit flag that an accepted step earns, or 0."""
@@ -85,6 +80,11 @@ class Search:
         if self.options["GradObj"] == "on" and not self.has_gradient:
             text += " GradObj is on but the objective returned no gradient, so differences were used."
         return text
+
+
+def magnitude(vector: Array) -> float:
+    """The Euclidean norm. For a few elements, Python's is quicker than any call of NumPy's."""
+    return math.hypot(*vector.tolist()) if len(vector) < 12 else math.sqrt(vector.dot(vector))
 
 
 def relative_gain(before: float, after: float) -> float:
