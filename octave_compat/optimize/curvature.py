@@ -6,6 +6,8 @@ import numpy as np
 
 from ..values import Array
 
+_TINY = 1e-300  # below this, a reciprocal may overflow
+
 
 class Curvature:
     """The model Hessian as `B = J J'` and its inverse as `K K'`, so that nothing in a step costs over O(n²).
@@ -51,7 +53,7 @@ class Curvature:
             r *= share
             r += (1 - share) * Bs
             sr = float(self._s.dot(r))
-        if not (0 < sr < math.inf and sBs > 0):  # rounding has undone that
+        if not (_TINY < sr < math.inf and sBs > _TINY):  # rounding or underflow has undone that
             self.reset()
             return
         r.dot(self.K, self._Kr)

@@ -38,6 +38,7 @@ class LineSearch:
         self.model = Curvature(search.x.size) if keeps_hessian else None
         self.small_flags: list[int] = []  # of the latest steps, as long as each was small
         self.latest = (search.x, search.value, search.current_gradient())
+        self.lowest = self.latest  # of all the points tried
         search.evaluations += search.gradient_price()
         if search.options["AutoScaling"] == "on":
             search.scale = self._curvature_scale()
@@ -58,11 +59,13 @@ class LineSearch:
 
         method, options = METHODS[self.algorithm]
         self._stop_if_done()
-        # When a line search fails, a fresh start downhill usually gets further.
+        # When a line search fails, a fresh start from the lowest point that it tried usually gets further.
         while True:
             successes = self.search.successful
             start = self.search.x * self.scale
             minimize(self._evaluate, start, jac=True, method=method, callback=self._accept, options=options)
+            if self.lowest[1] < self.search.value:
+                self._move(*self.lowest)
             if self.search.successful == successes:
                 break
         if self.model is None and self.small_flags:
@@ -73,6 +76,8 @@ class LineSearch:
         search = self.search
         x, value, gradient = self._at(scaled)
         if math.isfinite(value) and np.isfinite(gradient).all():
+            if value < self.lowest[1]:
+                self.lowest = self.latest
             return value, gradient / self.scale
         # SciPy cannot back away from a NaN, so show it the far side of a valley.
         gradient = search.current_gradient()
@@ -94,10 +99,13 @@ class LineSearch:
         return self.latest
 
     def _accept(self, scaled: Array) -> None:
-        search = self.search
         x, value, gradient = self._at(scaled)
-        if not (-math.inf < value < search.value and np.isfinite(gradient).all()):
+        if not (-math.inf < value < self.search.value and np.isfinite(gradient).all()):
             raise StopIteration  # ends this start of SciPy's solver
+        self._move(x, value, gradient)
+
+    def _move(self, x: Array, value: float, gradient: Array) -> None:
+        search = self.search
         step, gain = x - search.x, relative_gain(search.value, value)
         if self.model:
             self.model.along(step)

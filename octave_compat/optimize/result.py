@@ -16,7 +16,8 @@ MESSAGES = {
     STOPPED: "Stopped by OutputFcn.",
     STALLED: (
         "Stalled: no step from here lowers the cost. Check the gradient (DerivativeCheck), and that the cost "
-        "is smooth and finite near this point. If it is, TolFun and TolX ask for more than rounding allows."
+        "is smooth and finite near this point. If it is, TolFun and TolX ask for more than rounding allows, "
+        "as they do at a minimum of 0 at x = 0, since both are relative."
     ),
 }
 

@@ -67,6 +67,13 @@ def test_x_keeps_its_shape_and_integers_are_read_as_real(solve, shape, layout):
     assert not x0.any()
 
 
+@pytest.mark.parametrize("minimum", [0, 2])
+def test_a_parabola_by_differences(solve, minimum):
+    result = solve(lambda x: (x - minimum) ** 2, 2 - minimum, GradObj="off")
+    assert result.exitflag > 0
+    assert result.x == pytest.approx(minimum, abs=1e-6)
+
+
 def test_the_objective_may_change_its_point_and_reuse_its_gradient(solve):
     kept = np.empty(2)
 
@@ -165,6 +172,14 @@ def test_bad_problems_are_refused(solve, fun, options, message):
 
 def test_a_right_gradient_passes_the_check_and_changes_nothing(solve):
     assert_array_equal(solve(DerivativeCheck="on").x, solve().x)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("x0", [[1], [1, 1], [1, 2], [1, 2, 3]])
+def test_underflow_at_the_origin_is_quiet(x0):
+    result = fminunc(lambda x: (np.sum(x**2), 2 * x), x0, optimset(GradObj="on", Display="off"))
+    assert np.abs(result.x).max() < 1e-100
+    assert np.isfinite(result.hessian).all()
 
 
 def test_a_spoilt_model_is_restarted(monkeypatch):
