@@ -42,7 +42,12 @@ def tuples_of(numbers: Sequence[float], length: int) -> st.SearchStrategy[Any]:
 def generate(strategy: st.SearchStrategy[Any], seed: int, count: int) -> list[Any]:
     """Up to `count` examples: fewer if the strategy has no more."""
     examples: list[Any] = []
-    _run(strategy, seed, count, lambda example: bool(examples.append(example)), float("inf"))  # type: ignore[func-returns-value]
+
+    def keep(example: Any) -> bool:
+        examples.append(example)
+        return False
+
+    _run(strategy, seed, count, keep, float("inf"))
     return examples[:count]
 
 

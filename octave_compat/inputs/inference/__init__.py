@@ -1,6 +1,6 @@
 """Works out a declaration by trying arguments against the reference.
 
-The source and the parameters' names put the guesses in order (`hints`, `priors`). The first that runs
+The source and the parameters' names put the guesses in order (`reading`, `priors`). The first that runs
 (`kinds`) is generalised to all sizes (`relations`, `draft`), and then to the widest ranges (`domains`).
 """
 
@@ -17,31 +17,45 @@ if TYPE_CHECKING:
 
 PARAMETER_LIMIT = 16
 _GUESSES = 4
-_GOOD, _USABLE = 0.85, 0.35  # shares of the ordinary cases on which the reference runs
+_USABLE = 0.3  # the share of the ordinary cases on which the reference must run
 
 
 def infer_declaration(session: "Session", function: "MFunction") -> Declaration:
     """A declaration on which `function` runs, as general as can be found. The same function gets the same."""
+    from octave_compat.inputs.inference.probing import Probe
+    from octave_compat.inputs.inference.structs import with_fields_as_parameters
+
+    flattened, structs = with_fields_as_parameters(function)
+    probe = Probe(session, flattened)
+    reason = _beyond_guessing(probe)
+    text = None if reason else _guess(probe)
+    if text is None:
+        raise InputError(
+            f"Cannot work out the inputs of {function.name}({', '.join(function.parameters)}): "
+            f"{reason or _what_was_tried(probe)}.\n"
+            "Declare them with --inputs, or on a comment line of the .m file, as in\n"
+            "    % inputs: X(m,n); y(m,1) in {0,1}; K in 2:5; lambda in [0,10]"
+        )
+    return parse_declaration("; ".join([text, *structs]), function.parameters)
+
+
+def _guess(probe: "Probe") -> str | None:
     from octave_compat.inputs.inference.domains import Domains
     from octave_compat.inputs.inference.draft import Draft
     from octave_compat.inputs.inference.kinds import working_guesses
-    from octave_compat.inputs.inference.probing import Probe
+    from octave_compat.inputs.inference.priors import AXES
     from octave_compat.inputs.inference.relations import Relations
 
-    probe = Probe(session, function)
-    if reason := _beyond_guessing(probe):
-        raise _refusal(probe, reason)
-    best = 0.0, ""
+    least: list[int] = []
     for kinds, sizes in islice(working_guesses(probe), _GUESSES):
-        draft = Draft(probe, kinds, Relations(probe, kinds, sizes))
-        working = Domains(probe, draft).settle()
-        if working > best[0]:
-            best = working, draft.text()
-        if working >= _GOOD:
-            break
-    if best[0] < _USABLE:
-        raise _refusal(probe, _what_was_tried(probe))
-    return parse_declaration(best[1], function.parameters)
+        # Once a matrix has been seen to run, a vector in its place would be too narrow to trust.
+        ranks = [len(AXES.get(kind.form, ())) for kind in kinds]
+        least = least or ranks
+        if all(rank >= first for rank, first in zip(ranks, least, strict=True)):
+            draft = Draft(probe, kinds, Relations(probe, kinds, sizes))
+            if Domains(probe, draft).settle() >= _USABLE:
+                return draft.text()
+    return None
 
 
 def _beyond_guessing(probe: "Probe") -> str:
@@ -60,15 +74,7 @@ def _beyond_guessing(probe: "Probe") -> str:
 def _what_was_tried(probe: "Probe") -> str:
     tried = f"it was called {probe.calls:,} times, on scalars, vectors and matrices of many sizes, "
     tried += "and no guess worked in general"
-    if error := probe.first_error:
+    if error := probe.fatal_error or probe.first_error:
         place = f"{error.file}, line {error.line}: " if error.line else ""
-        tried += f". The first failure was: {place}{' '.join(error.message.split())[:300]}"
+        tried += f". One failure was: {place}{' '.join(error.message.split())[:300].rstrip('.')}"
     return tried
-
-
-def _refusal(probe: "Probe", reason: str) -> InputError:
-    return InputError(
-        f"Cannot work out the inputs of {probe.function.name}({', '.join(probe.function.parameters)}): {reason}.\n"
-        "Declare them with --inputs, or on a comment line of the .m file, as in\n"
-        "    % inputs: X(m,n); y(m,1) in {0,1}; K in 2:5; lambda in [0,10]"
-    )

@@ -16,12 +16,13 @@ from octave_compat.inputs.inference.priors import Kind
 from octave_compat.inputs.inference.probing import Probe, harmless, is_finite, numbers_in
 from octave_compat.inputs.inference.relations import owner
 from octave_compat.inputs.parsing import parse_declaration
-from octave_compat.values import Arguments, Handle, Outcome, Value
+from octave_compat.values import Arguments, Outcome, Value
 
 _ORDINARY = [Edge()] * 8
 _EXTREME = [Edge("large", numbers.large)] * 6 + [Edge("ends", numbers.ends)] * 6
 
 _NARROWER = [" in [0,10]", " in [0.1,10]", " in [-1,1]", " in [0,1]", " in [0.01,0.99]", " in [1,10]"]
+_SYMMETRIC = "; @1 = (@0 + @0') / 2"
 _DEFINITE = " in [-2,2]; @1 = @0*@0' + eye(rows(@0))"
 _RISING = " in [0.1,2]; @1 = cumsum(@0)"
 
@@ -52,26 +53,34 @@ class Domains:
         self._base = probe.arguments(self._kinds, self._sizes)
 
     def settle(self) -> float:
-        """Fill in the draft's domains. Returns the share of its ordinary cases on which the reference runs."""
+        """Fill in the draft's domains, and return the share of its ordinary cases that run."""
         draft = self._draft
         ladders = {name: self._ladder(name, kind) for name, kind in draft.kinds.items()}
-        ladders = {name: ladder for name, ladder in ladders.items() if ladder}
-        draft.domains |= {name: ladder[0] for name, ladder in ladders.items()}
-        trial = self._try(draft.text())
-        if trial.raises or trial.is_complex:
-            narrowed = {
-                name: self._climb(name, ladder) for name, ladder in ladders.items() if len(ladder) > 1
-            }
-            if any(draft.domains[name] != domain for name, domain in narrowed.items()):
-                draft.domains |= narrowed
-                trial = self._try(draft.text())
-        return trial.working
+        draft.domains |= {name: ladder[0] for name, ladder in ladders.items() if ladder}
+        wide = self._try(draft.text())
+        ladders = {name: ladder for name, ladder in ladders.items() if len(ladder) > 1}
+        if not ladders or not (wide.raises or wide.is_complex):
+            return wide.working
+        known = wide if len(ladders) == 1 else None  # no need to wait for the same hang twice
+        narrowed = {name: self._climb(name, ladder, known) for name, ladder in ladders.items()}
+        if draft.text(**narrowed) == draft.text():
+            return wide.working
+        narrow = self._try(draft.text(**narrowed))
+        # Narrowing that cures nothing would only hide faults: a quadratic's roots are meant to be complex.
+        if (narrow.raises, narrow.is_complex, -narrow.working) < (
+            wide.raises,
+            wide.is_complex,
+            -wide.working,
+        ):
+            draft.domains |= narrowed
+            return narrow.working
+        return wide.working
 
     def _ladder(self, name: str, kind: Kind) -> list[str]:
         """The domains to try, the widest first. Nothing, if it is settled already."""
         labels = self._probe.labels[name]
-        if kind.form == "choice":
-            return [self._choice(name, kind.values)]
+        if kind.values:
+            return [f" = {kind.values[0]}" if kind.form == "handle" else self._choice(name, kind.values)]
         if kind.form == "scalar" and kind.whole:
             return self._counts(name)
         if kind.form != "scalar" and labels:
@@ -81,10 +90,13 @@ class Domains:
         if kind.whole:
             return [" in -20:20", " in 0:20", " in 1:20"]
         shape = self._draft.shape(name)
-        special = [_DEFINITE] if shape and shape[0] == shape[1] != "1" else [_RISING] if "1" in shape else []
-        if special == [_DEFINITE] and "chol" in self._probe.called:
-            return [*special, ""]
-        return [self._widest(name, kind), *_NARROWER, *special, " in 1:8"]
+        ladder = [self._widest(name, kind), *_NARROWER]
+        if not shape or shape[0] != shape[1] or shape[0] == "1":
+            return ladder + [_RISING] * ("1" in shape) + [" in 1:8"]
+        # Narrow ranges make the eigenvalues of a few small matrices real by luck, so structure comes first.
+        return (
+            [_DEFINITE] if "chol" in self._probe.called else [ladder[0], _SYMMETRIC, _DEFINITE, *ladder[1:]]
+        )
 
     def _widest(self, name: str, kind: Kind) -> str:
         if reach := self._reach(name, 10):
@@ -113,8 +125,6 @@ class Domains:
         )
 
     def _choice(self, name: str, values: tuple[Value, ...]) -> str:
-        if isinstance(values[0], Handle):
-            return f" = {values[0].source}"
         outcomes = self._probe.run([self._with(name, value) for value in values])
         working = [value for value, outcome in zip(values, outcomes, strict=True) if not outcome.error]
         return _set_of(tuple(working) or values[:1])
@@ -134,8 +144,16 @@ class Domains:
         if least == 1:
             outcome = self._probe.run([self._with(name, 0)])[0]
             least -= is_finite(outcome) and all(value.size for value in numbers_in(outcome))
-        high = self._reach(name, 8) or (12 if len(self._kinds) == 1 else 8)
+        high = self._reach(name, 8) or (self._lone_count_end() if len(self._kinds) == 1 else 8)
         return [f" in {least}:{end:.0f}" for end in dict.fromkeys([max(high, least + 4), least + 4])]
+
+    def _lone_count_end(self) -> int:
+        """A function of one count has few cases, so go as far as it stays quick and exact."""
+        if self._probe.called & {"recursion", "^", ".^"}:
+            return 12
+        outcome = self._probe.run([(12,)])[0]
+        is_modest = all(value.size < 200 and (np.abs(value) < 1e4).all() for value in numbers_in(outcome))
+        return 50 if is_modest and not outcome.error else 12
 
     def _largest_index(self, name: str) -> str:
         """The size that bounds an array of indices or labels."""
@@ -155,11 +173,12 @@ class Domains:
             return bound if bound in counts else counts[0]
         return "8" if all(works.values()) else str(max([2, *(v for v in values if works[v])]))
 
-    def _climb(self, name: str, ladder: list[str]) -> str:
+    def _climb(self, name: str, ladder: list[str], first: Trial | None) -> str:
         """The first of the domains that fares best, with the other real arguments harmless."""
         best = (True, True), ladder[0]
         for domain in ladder:
-            trial = self._try(self._draft.text(**{name: domain}), only=name)
+            trial = first or self._try(self._draft.text(**{name: domain}), only=name)
+            first = None
             # Where 0 is the end that matters, log(0) is a reason to stay clear of it.
             if domain in (" in [0,10]", " in [0,1]") and domain != ladder[0] and not trial.is_finite:
                 continue
@@ -191,7 +210,7 @@ class Domains:
     def _harmless(self, arguments: Arguments, only: str) -> Arguments:
         calm = list(arguments)
         for position, (name, kind) in enumerate(list(self._draft.kinds.items())[: len(arguments)]):
-            if name == only or kind.form == "choice":
+            if name == only or kind.values:
                 continue
             if not kind.whole and not self._probe.labels[name]:
                 calm[position] = harmless(position, arguments[position].shape)

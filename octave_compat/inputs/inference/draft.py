@@ -12,7 +12,7 @@ _LARGEST = 8
 
 
 class Draft:
-    """`domains` holds what follows each parameter's name and shape, or a whole item that ends in `{name}`'s."""
+    """`domains` holds what follows each parameter's name and shape. `lengths` has each axis's size."""
 
     def __init__(self, probe: Probe, kinds: Kinds, relations: Relations):
         self.kinds = dict(zip(probe.names, kinds, strict=True))
@@ -20,6 +20,8 @@ class Draft:
         self.domains = dict.fromkeys(probe.names, "")
         self.lengths = {axis: str(length) for axis, length in relations.sizes.items()}
         self._limits: list[str] = []
+        # A loop that recurses, as in expanding a determinant, takes factorial time.
+        self._largest = 5 if probe.called >= {"recursion", "for"} else _LARGEST
         has_matrix = any(kind.form == "matrix" for kind in kinds)
         letters = chain("mn" if has_matrix else "nm", "kpqrs", (f"n{number}" for number in count(2)))
         self._fresh = (letter for letter in letters if letter not in probe.names)
@@ -41,10 +43,10 @@ class Draft:
         anchor = min(group.axes, key=lambda axis: (not is_count(axis), sizes[axis]))
         name = owner(anchor) if is_count(anchor) else next(self._fresh)
         least = sizes[anchor] - group.slack
-        limit = f" in {least}:{max(_LARGEST, least + 4)}"
+        limit = f" in {least}:{max(self._largest, least + 4)}"
         if is_count(anchor):
             self.domains[name] = limit
-        elif least > 1:
+        elif least > 1 or self._largest < _LARGEST:
             self._limits.append(name + limit)
         for axis in group.axes + group.at_most + group.at_least:
             length = _plus(name, sizes[axis] - sizes[anchor])
@@ -68,7 +70,7 @@ class Draft:
         return length if re.fullmatch(r"\w+", length) else f"({length})"
 
     def text(self, **changed: str) -> str:
-        """The declaration, with some domains changed. In a domain, `@` stands for a helper of the same shape."""
+        """The declaration, with some domains changed. A domain may compute the parameter, `@1`, from `@0`."""
         items = []
         for name, domain in (self.domains | changed).items():
             shape = f"({','.join(self.shape(name))})" if self.shape(name) else ""

@@ -12,6 +12,7 @@ from octave_compat.inputs.inference.probing import Kinds, Probe, Sizes
 
 BASE = 4
 _KINDS_LIMIT = 200
+_ROUND = 256
 _TRIAL_LIMIT = 12_000
 _SIZES_COST = 0.7  # of the least likely sizes: less than that of a scalar for an array
 _TURNED = {"column": "row", "row": "column"}
@@ -28,7 +29,9 @@ def working_guesses(probe: Probe) -> Iterator[tuple[Kinds, Sizes]]:
             if not outcome.error and kinds not in found:
                 found.add(kinds)
                 yield _widened(probe, *_oriented(probe, kinds, sizes))
-        count = min(4 * count, 256)
+        if count == _ROUND and probe.fatal_error:
+            return
+        count = min(4 * count, _ROUND)
 
 
 def _trials(probe: Probe) -> list[Iterator[tuple[float, Kinds, Sizes]]]:
@@ -92,6 +95,8 @@ def _widened(probe: Probe, kinds: Kinds, sizes: Sizes) -> tuple[Kinds, Sizes]:
         if kind.form in ("scalar", *_TURNED) and not is_scalar(name, probe.hints[name])
         if probe.hints[name].uses
     ]
+    if probe.called & {"if", "while", "^", "recursion"}:  # written for one number at a time
+        narrow = [position for position in narrow if kinds[position].form != "scalar"]
     if not narrow or any(kind.form == "matrix" for kind in kinds):
         return kinds, sizes
     alone = sorted(narrow, key=lambda position: probe.names[position] not in "xzt")

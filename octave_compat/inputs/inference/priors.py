@@ -4,7 +4,6 @@ import re
 from typing import NamedTuple
 
 from octave_compat.inputs.inference.hints import Hints, is_function_name
-from octave_compat.values import Handle, Value
 
 AXES = {"scalar": (), "column": (0,), "row": (1,), "matrix": (0, 1), "pages": (0, 1, 2)}
 _ARRAY_TAGS = {"array", "vector", "matrix", "row", "flattened", "along", "pages"}
@@ -31,19 +30,19 @@ _TEXTS = ("Hello, World", "a", "  two  words ", "level", "Room 101: 3.5 kg!", "U
 
 
 class Kind(NamedTuple):
-    """A form from `AXES`, or "choice" (among `values`), or "unrolled" (a column of length `formula`)."""
+    """A form from `AXES`; "choice" or "handle", with `values`; or "unrolled", a column `formula` long."""
 
     form: str
     whole: bool = False
-    values: tuple[Value, ...] = ()
+    values: tuple[str | float, ...] = ()
     formula: str = ""
 
 
 def kinds_of(name: str, hints: Hints, called: set[str], help_text: str) -> list[tuple[float, Kind]]:
     """Every kind worth trying for a parameter, with its cost, cheapest first."""
-    if not (hints.uses or hints.tags) and called:
-        return [(0.0, _unused(name))]
-    kinds = [(cost, Kind("choice", values=values)) for cost, values in _choices(name, hints)]
+    kinds = [(-1.0, Kind("choice", values=values))] if (values := _choices(hints)) else []
+    if "handle" in hints.tags or (is_function_name(name) and hints.tags & {"vector", "matrix"}):
+        kinds += [(-1.0 + 0.01 * rank, Kind("handle", values=(text,))) for rank, text in enumerate(_HANDLES)]
     if hints.pieces:
         kinds.append((-1.0, Kind("unrolled", formula="+".join(hints.pieces.values()))))
     for form, cost in _form_costs(name, hints, called, help_text).items():
@@ -51,31 +50,24 @@ def kinds_of(name: str, hints: Hints, called: set[str], help_text: str) -> list[
         kinds.append((cost, Kind(form, whole)))
         if form in ("scalar", "column"):
             kinds.append((cost + 1.3, Kind(form, not whole)))
-    return sorted(kinds, key=lambda entry: entry[0])
+    kinds.sort(key=lambda entry: entry[0])
+    return kinds if hints.uses or hints.tags or not called else kinds[:1]  # what is unused cannot fail
 
 
-def _unused(name: str) -> Kind:
-    if _VECTOR_NAME.fullmatch(name):
-        return Kind("column")
-    return Kind("scalar", bool(COUNT_NAME.fullmatch(name)))
-
-
-def _choices(name: str, hints: Hints) -> list[tuple[float, tuple[Value, ...]]]:
+def _choices(hints: Hints) -> tuple[str | float, ...]:
     texts = [option for option in hints.options if isinstance(option, str)]
     numbers = [option for option in hints.options if isinstance(option, float)]
-    if "vector" in hints.tags and is_function_name(name) or "handle" in hints.tags:
-        return [(-1.0 + 0.01 * rank, (Handle(source),)) for rank, source in enumerate(_HANDLES)]
     if texts and not is_array(hints):
-        return [(-1.0, (*dict.fromkeys(texts), "other"))]  # the last one reaches an `otherwise`
+        return (*dict.fromkeys(texts), "other")  # the last one reaches an `otherwise`
     if texts or "text" in hints.tags:
-        return [(-1.0, _TEXTS)]
+        return _TEXTS
     if "switch" in hints.tags and numbers:
-        return [(-1.0, (*dict.fromkeys(numbers), max(numbers) + 1))]
+        return (*dict.fromkeys(numbers), max(numbers) + 1)
     if "dimension" in hints.tags:
-        return [(-1.0, (1.0, 2.0))]
+        return (1.0, 2.0)
     if "flag" in hints.tags and not is_array(hints) and not hints.tags & {"arithmetic", "count", "whole"}:
-        return [(-0.5, (0.0, 1.0))]
-    return []
+        return (0.0, 1.0)
+    return ()
 
 
 def is_array(hints: Hints) -> bool:
@@ -103,6 +95,8 @@ def _form_costs(name: str, hints: Hints, called: set[str], help_text: str) -> di
         costs = {"scalar": 1.2, "column": 0.5, "row": 0.8, "matrix": 0.75}
     if not is_array(hints) and not _MATRIX_NAME.fullmatch(name) and called <= _SCALAR_WORK:
         costs["scalar"] = -0.1  # a formula that is elementwise is widened to matrices later
+    if "compared" in tags and name not in "xz" and costs["column"] == 0.5:
+        costs["scalar"] = min(costs["scalar"], 0.4)  # a threshold
     costs["scalar"] += 2.0 * is_array(hints)
     costs["row"] -= 0.4 * bool("row" in tags or _ROW_NAME.fullmatch(name))
     costs["matrix"] -= 0.7 * bool(
@@ -134,7 +128,7 @@ _SCALAR_WORK = {
     "recursion",
 }
 _SCALAR_WORK |= {"abs", "sqrt", "exp", "log", "sin", "cos", "tan", "atan2", "mod", "rem", "error", "deal"}
-_SCALAR_WORK |= {"floor", "ceil", "round", "fix", "sign", "gcd", "lcm"}
+_SCALAR_WORK |= {"for", "floor", "ceil", "round", "fix", "sign", "gcd", "lcm"}
 
 
 def _is_whole(name: str, hints: Hints, form: str) -> bool:

@@ -8,15 +8,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from octave_compat.inputs.expression import Expression, Reader
-from octave_compat.inputs.inference.hints import axis_name, read_hints
+from octave_compat.inputs.inference.hints import axis_name
 from octave_compat.inputs.inference.priors import AXES, Kind, labels_of
-from octave_compat.values import Arguments, Array, Outcome, Raised, Stopped, Value
+from octave_compat.inputs.inference.reading import read_hints
+from octave_compat.values import Arguments, Array, Handle, Outcome, Raised, Stopped, Value
 
 if TYPE_CHECKING:
     from octave_compat.octave import MFunction, Session
 
 _TIMEOUT = 2.0
 _STOP_LIMIT = 6
+_FATAL = ("parse", "Octave:undefined-function", "octave_compat:input", "octave_compat:exit")
 _LENGTH_LIMIT = 10**6
 
 # Octave reports each automatic broadcast as a language extension.
@@ -49,6 +51,7 @@ class Probe:
         self.calls = 0
         self.stops = 0
         self.first_error: Raised | None = None
+        self.fatal_error: Raised | None = None  # one that other arguments are unlikely to cure
         self._outputs = len([name for name in function.outputs if name != "varargout"] or function.outputs)
 
     @property
@@ -73,6 +76,8 @@ class Probe:
         name = self.names[position]
         if kind.form == "choice":
             return kind.values[0]
+        if kind.form == "handle":
+            return Handle(str(kind.values[0]))
         if kind.form == "scalar" and kind.whole:
             return sizes.get(axis_name(name, 0), 6)
         shape = [sizes.get(axis_name(name, axis), 1) for axis in range(3 if kind.form == "pages" else 2)]
@@ -81,7 +86,8 @@ class Probe:
             length = formula.evaluate({axis: sizes.get(axis, 1) for axis in formula.names})
             shape = [int(np.clip(length, 0, _LENGTH_LIMIT)), 1]
         if kind.form != "scalar" and (self.labels[name] or kind.whole):
-            return _cycled(self.labels[name][::-1] or (1.0, 2.0), tuple(shape))
+            classes = sizes.get(axis_name(self.hints[name].bound, 0), min([2, *sizes.values()]))
+            return np.resize(self.labels[name][::-1] or np.arange(1.0, max(1, classes) + 1), shape)
         return harmless(position, tuple(shape))
 
     def works(self, kinds: Kinds, trials: Sequence[Sizes]) -> list[bool]:
@@ -102,7 +108,9 @@ class Probe:
                 return [stopped] * len(calls)
             before = self.run(calls[: stop.index])
             return [*before, stopped, *self.run(calls[stop.index + 1 :])]
-        self.first_error = self.first_error or outcomes[0].error
+        errors = [outcome.error for outcome in outcomes if outcome.error]
+        self.first_error = self.first_error or next(iter(errors), None)
+        self.fatal_error = self.fatal_error or next((e for e in errors if e.identifier in _FATAL), None)
         return outcomes
 
     def broadcasts(self, calls: list[Arguments]) -> list[float]:
@@ -136,10 +144,6 @@ def harmless(position: int, shape: tuple[int, ...]) -> Array:
     if len(shape) == 2 and shape[0] == shape[1]:
         return (values + values.T) / (4 * len(values)) + 0.5 * np.eye(len(values))
     return np.sort(values, axis=None).reshape(shape) if 1 in shape else values
-
-
-def _cycled(values: tuple[float, ...], shape: tuple[int, ...]) -> Array:
-    return np.resize(values, shape)
 
 
 def numbers_in(outcome: Outcome) -> list[Array]:

@@ -4,6 +4,7 @@ Lengths are tied if they can grow only together. Both directions are tried, sinc
 not notice that another is too long.
 """
 
+import pickle
 from dataclasses import dataclass, field
 from itertools import combinations
 
@@ -68,7 +69,7 @@ class Relations:
         growing: list[frozenset[str]] = []
         atoms: list[frozenset[str]] = []
         for count in counts:
-            unknown = []
+            unknown: list[frozenset[str]] = []
             for subset in map(frozenset, combinations(axes, count)):
                 (growing if _is_union(subset, atoms) else unknown).append(subset)
             results = self._probe.works(self._kinds, [self.moved(subset, _STEP) for subset in unknown])
@@ -85,27 +86,43 @@ class Relations:
         """Find the ties that are only inequalities, as in X * U(:, 1:K)."""
         for axis in reversed(list(group.axes)):
             others = [other for other in group.axes if other != axis]
-            name, hints = owner(axis), self._probe.hints[owner(axis)]
-            if not others:
-                return
-            if self.is_count(axis):
-                is_size = SIZE_NAME.fullmatch(name) and not all(map(self.is_count, others))
-                target = group.at_most if self._grows(frozenset(others)) and not is_size else None
-            else:
-                meant = int(axis[-1]) in hints.prefix_axes or name in map(owner, others)
-                bounded = any(map(self.is_count, others)) and len(others) == 1
-                target = group.at_least if meant and not bounded and self._grows(frozenset({axis})) else None
-            if target is not None:
+            if others and self._may_be_less(axis, others):
                 group.axes.remove(axis)
-                target.append(axis)
+                group.at_most.append(axis)
+        for axis in list(group.axes):
+            others = [other for other in group.axes if other != axis]
+            if others and self._may_be_more(axis, others):
+                group.axes.remove(axis)
+                group.at_least.append(axis)
+
+    def _may_be_less(self, axis: str, others: list[str]) -> bool:
+        if not self.is_count(axis) or not self._grows(frozenset(others)):
+            return False
+        bounds_labels = any(hints.bound == owner(axis) for hints in self._probe.hints.values())
+        return bounds_labels or all(map(self.is_count, others)) or not SIZE_NAME.fullmatch(owner(axis))
+
+    def _may_be_more(self, axis: str, others: list[str]) -> bool:
+        if self.is_count(axis) or not self._grows(frozenset({axis})):
+            return False
+        is_sliced = int(axis[-1]) in self._probe.hints[owner(axis)].prefix_axes
+        return is_sliced or (owner(axis) in map(owner, others) and self._is_read(axis))
+
+    def _is_read(self, axis: str) -> bool:
+        """Whether the entries that an axis gains by growing alone make a difference."""
+        position = self._probe.names.index(owner(axis))
+        arguments = self._probe.arguments(self._kinds, self.moved([axis], _STEP))
+        changed = arguments[position].copy()
+        changed.swapaxes(0, int(axis[-1]))[-1] /= 2
+        before, after = self._probe.run(
+            [arguments, (*arguments[:position], changed, *arguments[position + 1 :])]
+        )
+        return pickle.dumps(before) != pickle.dumps(after)
 
     def _tighten(self) -> None:
-        """An axis with one entry that no loop reaches is shorter than its group by one."""
-        axes = [axis for group in self.groups if len(group.axes) > 1 for axis in group.axes]
-        axes = [axis for axis in axes if not self.is_count(axis) and self._grows(frozenset({axis}))]
-        results = self._probe.works(self._kinds, [self.moved([axis], -1) for axis in axes])
-        for axis, works in zip(axes, results, strict=True):
-            if works and self._probe.works(self._kinds, [self.moved([axis], -1)])[0]:
+        """After `X = [ones(m,1) X]`, a loop over the weights runs though X is a column too wide."""
+        for axis in (axis for group in self.groups if len(group.axes) > 1 for axis in group.axes):
+            is_suspect = "extended" in self._probe.hints[owner(axis)].tags and self._grows(frozenset({axis}))
+            if is_suspect and self._probe.works(self._kinds, [self.moved([axis], -1)])[0]:
                 self.sizes[axis] -= 1
 
     def _find_slack(self) -> None:
