@@ -55,7 +55,10 @@ class LineSearch:
         return flag, self.model.hessian() if self.model else None
 
     def _minimize(self) -> int:
-        from scipy.optimize import minimize
+        if self.algorithm == "lbfgs":
+            from .quiet_blas import minimize
+        else:
+            from scipy.optimize import minimize  # type: ignore[no-redef]
 
         method, options = METHODS[self.algorithm]
         self._stop_if_done()

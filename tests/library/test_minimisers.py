@@ -1,10 +1,12 @@
 """`fminunc`'s algorithms, `gradientDescent` and `checkGradient`. None of this needs Octave."""
 
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from threadpoolctl import threadpool_info
 
 from octave_compat import ConvergenceWarning, checkGradient, costFunction, fminunc, gradientDescent, optimset
 from octave_compat.bundled import bundled
@@ -193,6 +195,25 @@ def test_a_spoilt_model_is_restarted(monkeypatch):
 
     monkeypatch.setattr(Curvature, "update", spoil)
     assert_allclose(fminunc(valley, START, optimset(GradObj="on")).x, 1, atol=2e-3)
+
+
+def test_lbfgs_leaves_blas_as_found_across_threads_nesting_and_errors():
+    def fit(fun):
+        return fminunc(fun, START, optimset(GradObj="on", Algorithm="lbfgs"))
+
+    def nested(x):
+        assert threadpool_info() == blas
+        assert_array_equal(fit(valley).x, expected)
+        if x[0] > -1:
+            raise LookupError
+        return valley(x)
+
+    expected, blas = fit(valley).x, threadpool_info()
+    with ThreadPoolExecutor(4) as threads:
+        assert all(np.array_equal(result.x, expected) for result in threads.map(fit, [valley] * 12))
+    with pytest.raises(LookupError):
+        fit(nested)
+    assert threadpool_info() == blas
 
 
 def test_lbfgs_keeps_no_hessian_for_many_unknowns():
