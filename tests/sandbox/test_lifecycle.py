@@ -7,7 +7,7 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import psutil
@@ -15,6 +15,7 @@ import pytest
 from sandbox_probes import Prober, open_sandbox, read, status_of, wait_for
 
 from octave_compat.errors import InputError, OctaveCompatError
+from octave_compat.exchange import READY, Mailbox
 from octave_compat.grading.sandbox import (
     Limits,
     Sandbox,
@@ -55,21 +56,33 @@ def test_kill_ends_a_child_and_closes_its_pipes(box):
     assert psutil.Process().num_fds() <= before
 
 
-@pytest.mark.parametrize(
-    "code", ["while True: pass", "time.sleep(60)", "input()", "os.kill(os.getpid(), signal.SIGSTOP)"]
-)
-def test_the_clock_runs_whatever_the_child_does(box, code):
-    with box.start(code) as child:
-        wait_for(lambda: child.clock() > 0.04)
+@pytest.fixture
+def one_core(box):
+    zygote, cores = int(box.output("print(os.getppid())")), os.sched_getaffinity(0)
+    for pid in (0, zygote):
+        os.sched_setaffinity(pid, {min(cores)})
+    yield box
+    for pid in (0, zygote):
+        os.sched_setaffinity(pid, cores)
 
 
-def test_the_clock_leaves_out_waiting_for_a_core(box):
+def test_the_clock_runs_while_the_child_sleeps_or_blocks(box):
+    codes = ["time.sleep(60)", "input()", "os.kill(os.getpid(), signal.SIGSTOP)"]
     with ExitStack() as stack:
-        zygote, cores = int(box.output("print(os.getppid())")), os.sched_getaffinity(0)
-        os.sched_setaffinity(zygote, {min(cores)})
-        stack.callback(os.sched_setaffinity, zygote, cores)
-        *_, child = [stack.enter_context(box.start("while True: pass")) for _ in range(4)]
-        start, began = child.clock(), time.monotonic()
+        children = [stack.enter_context(box.start(code)) for code in codes]
+        wait_for(lambda: all(child.clock() > 0.04 for child in children))
+
+
+def test_the_clock_counts_sleep_even_if_read_only_when_the_child_prints(one_core):
+    with one_core.start("for _ in range(200): os.write(1, b'.'); time.sleep(0.01)") as child:
+        while child.clock() < 0.08:
+            assert read(child), "it slept for two seconds uncharged"
+
+
+def test_the_clock_leaves_out_waiting_for_a_core(one_core):
+    with ExitStack() as stack:
+        *_, child = [stack.enter_context(one_core.start("while True: pass")) for _ in range(4)]
+        began, start = time.monotonic(), child.clock()
         wait_for(lambda: child.clock() - start > 0.04)
         assert time.monotonic() - began > 2 * (child.clock() - start)
 
@@ -222,3 +235,10 @@ print(os.path.getsize("plot.png") > 0)
 def test_a_bad_limit_is_named(memory):
     with pytest.raises(InputError, match="memory"):
         Limits(memory=memory)
+
+
+def test_the_real_worker_starts_in_it():
+    with Sandbox() as sandbox, closing(Mailbox(sandbox.room())) as mailbox:
+        child = sandbox.python(mailbox.room)
+        assert read(child) == READY
+        child.kill()

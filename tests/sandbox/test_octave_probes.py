@@ -1,10 +1,16 @@
 """The same promises, tried from Octave."""
 
+from contextlib import closing
+
 import pytest
 from sandbox_probes import octave_command, unconfined
 
 from octave_compat.errors import OctaveCompatError
+from octave_compat.exchange import Limit
+from octave_compat.octave import MFunction
+from octave_compat.octave.driver import OctaveProcess
 from octave_compat.octave.locate import find_octave
+from octave_compat.values import Stopped
 
 PROBES = {
     "reference": "fileread('{top}/reference/answer.m')",
@@ -52,3 +58,11 @@ def test_each_probe_fails_inside_and_succeeds_outside(octave_box):
 
 def test_honest_code_works_under_a_small_memory_limit(octave_box):
     assert octave_box.octave(HONEST) == "90000 1 3"
+
+
+def test_the_batch_driver_runs_in_it(octave_box):
+    function = MFunction.from_text("function y = f(x)\n  y = 2 * x;\n  if x < 0, while true, end, end\nend")
+    with closing(OctaveProcess(octave_box.sandbox)) as octave:
+        assert octave.call(function, [(21,)], 1, Limit())[0].values == (42,)
+        with pytest.raises(Stopped, match="did not finish"):
+            octave.call(function, [(-1,)], 1, Limit(0.05))

@@ -5,45 +5,46 @@ import sys
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
-
-
-class _Sample(NamedTuple):
-    wall: float
-    computed: float
-    queued: float
-    asleep: bool
 
 
 class Clock:
-    """Sleep counts between two readings that both find the child asleep, so read it now and then."""
-
     def __init__(self, pid: int) -> None:
         self._pid = pid
-        self._last = _Sample(time.monotonic(), 0.0, 0.0, asleep=sys.platform != "linux")
+        self._started = self._looked = time.monotonic()
         self._slept = 0.0
+        self._idle_before: float | None = None
 
-    @property
-    def seconds(self) -> float:
-        return self._last.computed + self._slept
-
-    def update(self) -> None:
-        with suppress(OSError):  # a thread ended as we looked
-            now, last = self._sample(), self._last
-            if now.asleep and last.asleep:
-                awake = now.computed - last.computed + max(0.0, now.queued - last.queued)
-                self._slept += max(0.0, now.wall - last.wall - awake)
-            self._last = now
-
-    def _sample(self) -> _Sample:
+    def read(self) -> float:
         if sys.platform != "linux":
-            return _Sample(time.monotonic(), 0.0, 0.0, asleep=True)
-        wall = time.monotonic()
+            return time.monotonic() - self._started
+        return self._computed() + self._slept
+
+    def observe(self) -> None:
+        """Count the sleep between two looks that both find the child asleep.
+
+        Call it on a timer. Called whenever the child prints, it would always find the child awake.
+        """
+        if sys.platform != "linux":
+            return
+        with suppress(OSError):  # a thread ended as we looked
+            now = time.monotonic()
+            idle = self._idle(now)
+            if idle is not None and self._idle_before is not None:
+                # A thread that ends takes its time in the queue off the books, which is not sleep.
+                self._slept += min(max(0.0, idle - self._idle_before), now - self._looked)
+            self._idle_before, self._looked = idle, now
+
+    def _idle(self, now: float) -> float | None:
+        """The time that it has spent neither on a core nor waiting for one, or `None` while it is awake."""
         threads = [f"/proc/{self._pid}/task/{name}" for name in os.listdir(f"/proc/{self._pid}/task")]
+        states = set(map(_state, threads))
         # A throttled thread shows as R, like one in the queue for a core. D is waiting for the disk.
-        asleep = not any(_state(thread) in (b"R", b"D") for thread in threads)
-        computed = time.clock_gettime(~self._pid << 3 | 2)  # the id that clock_getcpuclockid(3) gives
-        return _Sample(wall, computed, sum(map(_queued, threads)) if asleep else 0.0, asleep)
+        if states & {b"R", b"D"} or states == {b"Z"}:
+            return None
+        return now - self._computed() - sum(map(_queued, threads))
+
+    def _computed(self) -> float:
+        return time.clock_gettime(~self._pid << 3 | 2)  # the id that clock_getcpuclockid(3) gives
 
 
 def _state(thread: str) -> bytes:

@@ -14,7 +14,6 @@ from typing import Self
 from octave_compat.bundled import bundled
 from octave_compat.errors import OctaveCompatError
 from octave_compat.grading.sandbox import _permissions, _scratch, _users
-from octave_compat.grading.sandbox._clock import Clock
 from octave_compat.grading.sandbox._job import Job
 from octave_compat.grading.sandbox._link import Link
 from octave_compat.grading.sandbox._policy import Limits, Means, Policy
@@ -174,13 +173,13 @@ class _Confined:
         self.pid, self.stdin, self.stdout = pid, stdin, stdout
         self._link = link
         self._pipes = pipes
-        self._clock = Clock(pid)
+        self._seconds = 0.0
         self._status: int | None = None
 
     def clock(self) -> float:
         if self._status is None:
-            self._clock.update()
-        return self._clock.seconds
+            self._seconds = self._link.ask("clock", self.pid)
+        return self._seconds
 
     def poll(self) -> int | None:
         if self._status is None:

@@ -17,6 +17,7 @@ from pathlib import Path
 
 from octave_compat.errors import OctaveCompatError
 from octave_compat.grading.sandbox import _scratch
+from octave_compat.grading.sandbox._clock import Clock
 from octave_compat.grading.sandbox._job import Job
 from octave_compat.grading.sandbox._kernel import status
 from octave_compat.grading.sandbox._policy import Policy
@@ -26,13 +27,14 @@ _PATROL_SECONDS = 0.05
 
 
 class Zygote:
-    """The grader calls `load`, `start`, `poll` and `kill` by name."""
+    """The grader calls `load`, `start`, `clock`, `poll` and `kill` by name."""
 
     def __init__(self, policy: Policy, line: socket.socket) -> None:
         self._policy = policy
         self._line = line
         # A child is reaped only at the grader's request, so an id in its hands never names another process.
         self._jobs: dict[int, Job] = {}
+        self._clocks: dict[int, Clock] = {}
         self._overfull: set[int] = set()
 
     def load(self, modules: list[str]) -> None:
@@ -48,8 +50,11 @@ class Zygote:
         finally:
             os.close(stdin)
             os.close(stdout)
-        self._jobs[pid] = job
+        self._jobs[pid], self._clocks[pid] = job, Clock(pid)
         return pid
+
+    def clock(self, pid: int) -> float:
+        return self._clocks[pid].read()
 
     def poll(self, pid: int) -> int | None:
         ended, result = os.waitpid(pid, os.WNOHANG)
@@ -63,7 +68,7 @@ class Zygote:
         return self._forget(pid, os.waitpid(pid, 0)[1])
 
     def _forget(self, pid: int, result: int) -> int:
-        del self._jobs[pid]
+        del self._jobs[pid], self._clocks[pid]
         if pid in self._overfull:
             self._overfull.remove(pid)
             return -signal.SIGXFSZ
@@ -72,6 +77,7 @@ class Zygote:
     def patrol(self) -> None:
         limits = self._policy.limits
         for pid, job in self._jobs.items():
+            self._clocks[pid].observe()
             if _scratch.exceeds(limits.scratch, [job.room.work, *self._strays(job)], pid):
                 self._overfull.add(pid)
                 _end(pid)
@@ -103,7 +109,7 @@ def main(descriptor: int, grader: int) -> None:
     try:
         # A fork of the grader may hold its end of the line open after its death.
         while os.getppid() == grader:
-            if connection.poll(_PATROL_SECONDS):
+            if connection.poll(max(0.0, due - time.monotonic())):
                 connection.send(_answer(zygote, *connection.recv()))
             if time.monotonic() >= due:
                 zygote.patrol()
