@@ -185,7 +185,6 @@ from ._linalg import inv as inv
 from ._linalg import kron as kron
 from ._linalg import norm as norm
 from ._linalg import null as null
-from ._linalg import orth as orth
 from ._linalg import pinv as pinv
 from ._linalg import rank as rank
 from ._linalg import rcond as rcond

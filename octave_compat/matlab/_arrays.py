@@ -65,7 +65,12 @@ def logicals(x: Value) -> Array:
 
 
 def characters(a: Array) -> Array:
-    return a if a.dtype.kind == "U" else np.rint(numbers(a)).astype(np.uint32).view("U1")
+    if a.dtype.kind == "U":
+        return a
+    codes = np.floor(reals(a, "text") + 0.5)
+    if not ((codes >= 0) & (codes < 0x110000)).all():
+        raise Unsupported("text from a number that is no character's code")
+    return codes.astype(np.uint32).view("U1")
 
 
 def empty() -> Array:
@@ -116,6 +121,11 @@ def is_cell(x: Value) -> bool:
 def text_rows(a: Array) -> list[str]:
     # NumPy reads the character NUL as an empty string.
     return ["".join([letter or "\0" for letter in row]) for row in a.tolist()]
+
+
+def text_block(lines: list[str]) -> Array:
+    width = max(map(len, lines), default=0)
+    return np.array([list(line.ljust(width)) for line in lines], dtype="U1").reshape(len(lines), width)
 
 
 def size_text(shape: Sequence[int]) -> str:

@@ -34,7 +34,7 @@ def _trapezoids(name: str, x: Value, y: Value, dim: Value) -> tuple[Array, int]:
     places = numbers(1 if y is None else x)
     if places.size == 1:
         widths = places.item()
-    elif places.shape == heights.shape:
+    elif places.shape == heights.shape and not is_vector(places):
         widths = np.diff(places, axis=axis)
     elif is_vector(places) and places.size == heights.shape[axis]:
         widths = np.moveaxis(padded(np.diff(flat(places)), heights.ndim), 0, axis)
@@ -103,6 +103,10 @@ def interp1(x: Value, y: Value, points: Value, method: str = "linear", outside: 
     values = values.reshape(-1, 1) if is_vector(values) else two_dimensional("interp1", values)
     if len(values) != knots.size or knots.size < 2:
         raise MatlabError("interp1: X and Y must have the same length, of at least 2")
+    if method in ("nearest", "previous", "next") and (np.diff(knots) < 0).any():
+        raise Unsupported(f"interp1 by {method!r} with X out of order")
+    if values.shape[1] > 1 and not is_vector(at):
+        raise Unsupported("interp1 of several columns at a matrix of points")
     order = np.argsort(knots)
     knots, values, asked = knots[order], values[order], flat(at)
     if not (np.diff(knots) > 0).all():
@@ -113,9 +117,7 @@ def interp1(x: Value, y: Value, points: Value, method: str = "linear", outside: 
         option("interp1", outside, ("extrap",))
     else:
         found[~((knots[0] <= asked) & (asked <= knots[-1]))] = scalar(outside, "interp1: the value outside")
-    if values.shape[1] == 1 or not is_vector(at):
-        found = found.reshape(at.shape + values.shape[1:], order="F")
-    return result(found, points)
+    return result(found.reshape(at.shape, order="F") if values.shape[1] == 1 else found, points)
 
 
 def _curve(method: str, x: Value, y: Value, points: Value) -> Value:

@@ -8,11 +8,14 @@ from ._arrays import (
     REAL_SCALARS,
     characters,
     empty,
+    is_text,
     matrix,
     numbers,
     oriented,
     padded,
     size_text,
+    text_block,
+    text_rows,
     whole,
 )
 from ._errors import MatlabError
@@ -31,7 +34,9 @@ def horzcat(*parts: Value) -> Value:
 
 
 def vertcat(*parts: Value) -> Value:
-    """`[a; b; ...]`."""
+    """`[a; b; ...]`. Rows of text are padded with blanks."""
+    if parts and all(is_text(part) and np.ndim(part) <= 2 for part in parts):
+        return oriented(text_block([row for part in parts for row in text_rows(matrix(part))]))
     if any(isinstance(part, End) for part in parts):
         return End(lambda end: vertcat(*(at_end(part, end) for part in parts)))
     return _join(parts, 0, lenient=True)

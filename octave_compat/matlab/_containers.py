@@ -130,7 +130,9 @@ def fieldnames(s: Value) -> Array:
 
 
 def isfield(s: Value, name: Value) -> Value:
-    known = _names("isfield", s) if is_struct(s) else []
+    if not is_struct(s):
+        return np.False_
+    known = _names("isfield", s)
     names = matrix(name) if is_cell(name) else values.cell([name])
     found = [isinstance(item, str) and item in known for item in names.flat]
     return result(np.array(found, dtype=bool).reshape(names.shape))

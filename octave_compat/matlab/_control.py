@@ -43,12 +43,12 @@ def _range(first: float, step: float, last: float) -> Array:
         return np.zeros(0)
     if math.isinf(first) or math.isinf(last):
         raise MatlabError("a range with an infinite number of elements cannot be stored")
-    if math.isinf(step):
+    if first + step > last if step > 0 else first + step < last:
         return np.array([first])
     # An element that misses `last` by rounding alone is kept, and is `last`: 0:0.1:0.3 has four.
     steps = math.floor((last - first) / step * (1 + EPS))
     beyond = first + (steps + 1) * step
-    if steps and not _close(first + steps * step, last) and _close(beyond, last):
+    if not _close(first + steps * step, last) and _close(beyond, last):
         steps += 1
     elements = first + step * np.arange(steps + 1)
     elements[-1] = min(elements[-1], last) if step > 0 else max(elements[-1], last)

@@ -6,7 +6,7 @@ import numpy as np
 
 from octave_compat.values import Array, Value
 
-from ._arrays import is_struct, matrix, numbers, option, size_text, text_rows
+from ._arrays import is_struct, matrix, narrowed, numbers, option, size_text, text_rows
 from ._errors import Unsupported
 from ._number_layout import number_writer
 
@@ -57,7 +57,7 @@ def _body(x: Value, depth: int) -> str:
         return "\n".join(text_rows(a)) + "\n"
     if not a.size:
         return f"[]({size_text(a.shape)})\n"
-    return _numbers(a, depth)
+    return _numbers(a, depth) if a.ndim == 2 else _pages(a, depth)
 
 
 def _indented(text: str, spaces: int) -> str:
@@ -73,22 +73,22 @@ def _cell(c: Array, depth: int) -> str:
     return "{\n" + _indented("".join(items), 2) + "}\n"
 
 
+def _pages(a: Array, depth: int) -> str:
+    places = [place[::-1] for place in np.ndindex(a.shape[:1:-1])]
+    pages = "".join(
+        _named(a[(..., *place)], f"ans(:,:,{','.join(str(k + 1) for k in place)})", depth) for place in places
+    )
+    return pages.rstrip("\n") + "\n"
+
+
 def _numbers(a: Array, depth: int) -> str:
-    values = numbers(a)
+    values = narrowed(numbers(a))
     write = number_writer(values, _precision)
     if a.size == 1:
         text = write(values.item())
-        return f"{text if a.dtype.kind == 'c' else text.lstrip()}\n"
+        return f"{text if values.dtype == complex else text.lstrip()}\n"
     gap = " " if a.dtype == bool else "  "
-    cells = np.array([gap + write(value) for value in values.flat]).reshape(a.shape)
-    if a.ndim == 2:
-        return _table(cells, depth)
-    places = [place[::-1] for place in np.ndindex(a.shape[:1:-1])]
-    pages = (
-        f"ans(:,:,{','.join(str(k + 1) for k in place)}) =\n\n{_table(cells[(..., *place)], depth)}"
-        for place in places
-    )
-    return "\n".join(pages)
+    return _table(np.array([gap + write(value) for value in values.flat]).reshape(a.shape), depth)
 
 
 def _table(cells: Array, depth: int) -> str:

@@ -36,9 +36,10 @@ def _widened(function: Unary, low: float, high: float = math.inf, side: Unary = 
     """A function that is complex outside [low, high]. The sign of `side` picks the side of its branch cut."""
 
     def apply(a: Array) -> Array:
-        if a.dtype == float and ((a < low) | (a > high)).any():
-            sides, a = side(a), a.astype(_complex)
-            a.imag = np.copysign(0.0, sides)
+        if a.dtype == _complex or ((a < low) | (a > high)).any():
+            a = a.astype(_complex)
+            a.imag = np.where(a.imag == 0, np.copysign(0.0, side(a.real)), a.imag)
+            return np.where(np.isnan(a.real), a, function(a))
         return function(a)
 
     return apply
@@ -75,8 +76,7 @@ def _sine_of_degrees(a: Array) -> Array:
 
 
 def _tangent_of_degrees(a: Array) -> Array:
-    exact = np.select([a % 180 == 0, a % 360 == 90], [0.0, np.inf], -np.inf)
-    return np.where(a % 90 == 0, exact, np.tan(a / 180 * np.pi))
+    return np.select([a % 180 == 0, a % 90 == 0], [0.0, np.inf], np.tan(a / 180 * np.pi))
 
 
 _asin = _widened(np.arcsin, -1, 1, np.negative)

@@ -37,7 +37,7 @@ def _canvas(three_dimensional: bool = False) -> Value:
         return axes
     if held and axes.has_data():
         raise Unsupported("adding a 3-D plot to a 2-D one")
-    place = axes.get_subplotspec()
+    place: Value = axes.get_subplotspec()
     axes.remove()
     axes = plt.gcf().add_subplot(place, projection="3d" if three_dimensional else None)
     if held:
@@ -80,7 +80,8 @@ def subplot(*place: Value) -> Axes:
     span = flat(numbers(place[2])).astype(int)
     rows, columns = (whole(size, "subplot: a size") for size in place[:2])
     plt.gcf().set_layout_engine("tight")
-    axes = plt.subplot(rows, columns, (int(span.min()), int(span.max())))
+    places: Value = (int(span.min()), int(span.max()))
+    axes = plt.subplot(rows, columns, places)
     for other in plt.gcf().axes:
         spec = other.get_subplotspec()
         if other is not axes and spec and spec.get_geometry()[:2] == (1, 1):
@@ -139,7 +140,7 @@ def text(x: Value, y: Value, words: Value, *pairs: Value) -> Value:
 def _series(axes: Axes) -> list[Value]:
     """What a legend names, in the order of drawing. A bar chart or a contour plot is one entry."""
     firsts = {id(group[0]): group for group in axes.containers if isinstance(group, Container) and len(group)}
-    entries = []
+    entries: list[Value] = []
     for artist in axes.get_children():
         if isinstance(artist, ContourSet):
             entries += artist.legend_elements()[0][:1]

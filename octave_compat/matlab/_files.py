@@ -114,7 +114,7 @@ def fscanf(file: Value, template: str, count: Value = np.inf) -> Value:
 
 
 def sscanf(text: str, template: str, count: Value = np.inf) -> Value:
-    """Read up to `count` fields, using the template again and again. It may hold %d, %f, %g, %e, %s and %c."""
+    """Read up to `count` fields, repeating the template. It may hold %d, %f, %g, %e, %s and %c."""
     return _scan(text, 0, template, count)[0]
 
 
@@ -134,5 +134,5 @@ def _scan(text: str, place: int, template: str, count: Value) -> tuple[Value, in
         if part[0] == "%":
             values += map(ord, match[1]) if part in ("%s", "%c") else [float(match[1])]
             fields += 1
-    a = np.array(values, dtype=float).reshape(len(values), min(len(values), 1))
+    a = np.array(values, dtype=float).reshape(-1, 1)
     return oriented(characters(a.T) if letters <= {"s", "c"} else a), place

@@ -54,7 +54,7 @@ def bsxfun(function: Value, x: Value, y: Value) -> Value:
     # Any other function is promised no more than a column at a time.
     pairs = zip(*(item.reshape(len(item), -1, order="F").T for item in (a, b)), strict=True) if a.size else []
     found = [flat(matrix(function(result(p[:, None].copy()), result(q[:, None].copy())))) for p, q in pairs]
-    return result(np.concatenate(found or [[]]).reshape(a.shape, order="F"), x, y)
+    return result(np.concatenate(found or [np.zeros(0)]).reshape(a.shape, order="F"), x, y)
 
 
 def _map(name: str, function: Value, arguments: tuple[Value, ...], nargout: int) -> Value:

@@ -8,14 +8,15 @@ from octave_compat.values import Array, Value, cell
 
 from ._arrays import (
     REAL_SCALARS,
+    characters,
     empty,
     flat,
     is_struct,
+    logicals,
     matrix,
     nonconformant,
     numbers,
     oriented,
-    padded,
     size_text,
 )
 from ._errors import MatlabError, Unsupported
@@ -31,7 +32,7 @@ def index(x: Value, *subscripts: Value) -> Value:
     elif callable(x):
         return x(*subscripts)
     if not subscripts:
-        return x
+        return x if isinstance(x, dict) else oriented(matrix(x), x)
     picked = _pick(matrix(x), subscripts)
     return _unwrapped(picked, x, *subscripts[: len(subscripts) == 1])
 
@@ -94,7 +95,7 @@ def assign(x: Value, *subscripts_and_value: Value) -> Value:
 
 def _same_type(x: Value, value: Value) -> tuple[Array, Array]:
     a, new = matrix(x), matrix(value)
-    if x is None or (a.shape == (0, 0) and a.dtype == float and new.dtype.kind in "OU"):
+    if x is None or (a.shape == (0, 0) and a.dtype == float and new.dtype.kind == "O"):
         a = np.empty((0, 0), new.dtype)
     if a.dtype.kind == "O":
         if isinstance(x, dict) and not is_struct(value):
@@ -102,6 +103,12 @@ def _same_type(x: Value, value: Value) -> tuple[Array, Array]:
         return a, new if new.dtype.kind == "O" else cell([value])
     if a.dtype.kind == new.dtype.kind and a.dtype.kind in "bU":
         return a, new
+    if a.dtype.kind == "U" and new.dtype.kind != "c":
+        return a, characters(new)
+    if a.dtype.kind == "b" and new.dtype.kind != "c":
+        if new.dtype.kind == "U":
+            raise MatlabError("text cannot be assigned into a logical array")
+        return a, logicals(new)
     a, new = numbers(a), numbers(new)
     return a.astype(np.result_type(a, new), copy=False), new
 
@@ -178,13 +185,13 @@ def _colons_from(subscripts: list[Subscript], shape: tuple[int, ...]) -> list[Su
 def delete(x: Value, *subscripts: Value) -> Value:
     """`x(i, j, ...) = []`, as a new array."""
     a = matrix(x)
-    if not subscripts or 1 < len(subscripts) < a.ndim:
-        raise Unsupported("deleting with fewer indices than the array has dimensions")
+    if len(subscripts) not in (1, a.ndim):
+        raise Unsupported(f"deleting from a {size_text(a.shape)} array with {len(subscripts)} indices")
     sizes = extents(a.shape, len(subscripts))
     resolved = resolve(subscripts, sizes)
     if len(resolved) == 1:
         return oriented(_without_elements(a, resolved[0]), x)
-    return oriented(_without_slices(padded(a, len(sizes)), resolved), x)
+    return oriented(_without_slices(a, resolved), x)
 
 
 def _without_elements(a: Array, subscript: Subscript) -> Array:
@@ -194,16 +201,15 @@ def _without_elements(a: Array, subscript: Subscript) -> Array:
     if not subscript.positions.size:
         return a
     kept = np.delete(flat(a), subscript.positions)
-    return kept.reshape((-1, 1) if a.shape[1:] == (1,) and a.size != 1 else (1, -1))
+    return kept.reshape((1, -1) if a.shape[:-1] == (1,) else (-1, 1))
 
 
 def _without_slices(a: Array, subscripts: list[Subscript]) -> Array:
     named = [axis for axis, item in enumerate(subscripts) if not item.is_colon] or [0]
-    partial = [n for n in named if not np.array_equal(subscripts[n].positions, np.arange(a.shape[n]))]
-    if len(partial) > 1:
+    if len(named) > 1:
         if math.prod(item.positions.size for item in subscripts) == 0:
             return a
         raise MatlabError("a null assignment can only have one non-colon index")
     check_bounds(subscripts, a.shape)
-    axis = (partial or named)[0]
+    (axis,) = named
     return np.delete(a, subscripts[axis].positions, axis)

@@ -58,7 +58,9 @@ def norm(x: Value, p: Value = 2) -> Value:
         return _vector_norms(flat(a), order, 0)[0]
     if order not in (1, 2, np.inf):
         raise Unsupported(f"the {order:g}-norm of a matrix")
-    return np.linalg.norm(a, order) if np.isfinite(a).all() else np.abs(a).sum()
+    return (
+        np.linalg.norm(a, order) if np.isfinite(a).all() else np.abs(a).sum() * (np.nan if order == 2 else 1)
+    )
 
 
 @quiet
@@ -138,12 +140,6 @@ def null(x: Value) -> Value:
     return oriented(np.where(np.abs(basis) < EPS, 0, basis))
 
 
-def orth(x: Value) -> Value:
-    a = _finite("orth", x)
-    u, s, _ = _svd(a, full=True)
-    return oriented(u[:, : _significant(a, s, None)])
-
-
 def _svd(a: Array, full: bool) -> tuple[Array, Array, Array]:
     from scipy import linalg
 
@@ -189,4 +185,4 @@ def rref(x: Value, tolerance: Value = None, *, nargout: int = 1) -> Value:
         a -= np.outer(a[:, column], pivot_row)
         a[row] = pivot_row
         pivots.append(column + 1)
-    return outputs("rref", nargout, oriented(a, x), oriented(np.array([pivots], dtype=int)))
+    return outputs("rref", nargout, oriented(a, x), oriented(np.array(pivots or np.zeros((0, 0)), dtype=int)))

@@ -36,7 +36,7 @@ def _style(a: Array, precision: int) -> tuple[int, str]:
     else:
         left, decimals = map(max, _places(high, precision), _places(low, precision))
         width = left + decimals + 2
-        fits = width < precision + 5
+        fits = width < (10 if precision == 5 else 20)
     return (width, f".{decimals}f") if fits else (precision + 6, f".{precision - 1}e")
 
 

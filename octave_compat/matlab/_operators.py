@@ -45,7 +45,7 @@ def _arithmetic(symbol: str, operation: Binary) -> Binary:
 def _polar(a: Array) -> tuple[Array, Array]:
     """The keys by which Octave orders complex numbers: size, then angle in (-pi, pi]."""
     angle = np.angle(a)
-    return np.abs(a), np.where(angle == -np.pi, np.pi, angle)
+    return np.hypot(a.real, a.imag), np.where(angle == -np.pi, np.pi, angle)
 
 
 def _comparison(symbol: str, operation: Binary) -> Binary:
@@ -55,7 +55,7 @@ def _comparison(symbol: str, operation: Binary) -> Binary:
         a, b = aligned(f"operator {symbol}", narrowed(numbers(x)), narrowed(numbers(y)))
         if symbol not in ("==", "!=") and "c" in (a.dtype.kind, b.dtype.kind):
             (a, a_angle), (b, b_angle) = _polar(a), _polar(b)
-            return result(np.where(a == b, operation(a_angle, b_angle), operation(a, b)), x, y)
+            return result(np.asarray(np.where(a == b, operation(a_angle, b_angle), operation(a, b))), x, y)
         return result(operation(a, b), x, y)
 
     apply.__doc__ = f"`x {symbol} y`."

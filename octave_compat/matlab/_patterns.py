@@ -62,7 +62,7 @@ def regexp(text: str, pattern: str, *options: str, nargout: int = 1) -> Value:
     wanted = [name for name in chosen if name in _OUTPUTS] or ["start", "end"]
     if "tokens" in wanted and any(None in match.groups() for match in matches):
         raise Unsupported("regexp's tokens where a group takes no part in the match")
-    tokens = [cell(list(match.groups() or [match[0]])) for match in matches]
+    tokens = [cell(list(match.groups())) for match in matches]
     found = {
         "start": oriented(np.array([[match.start() + 1 for match in matches]], dtype=int)),
         "end": oriented(np.array([[match.end() for match in matches]], dtype=int)),

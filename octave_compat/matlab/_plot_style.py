@@ -12,7 +12,8 @@ _COLOURS = {"r": "red", "g": "lime", "b": "blue", "c": "cyan", "m": "magenta", "
 _COLOURS |= {"w": "white", "green": "lime"}
 _MARKERS = {"d": "D", "p": "*", "h": (6, 1, 0), "*": (8, 2, 0), "square": "s", "diamond": "D"}
 _SPEC = re.compile(
-    r"(?P<linestyle>--|-\.|-|:)|(?P<color>[rgbcmykw])|(?P<marker>[-+o*.xsd^v<>ph_|])|;(?P<label>.*?);"
+    r"(?P<linestyle>--|-\.|-|:)|(?P<color>[rgbcmykw])"
+    r"|(?P<marker>[+o*.xsd^v<>ph])|;(?P<label>.*?);"
 )
 _SYMBOLS = re.findall(
     r"\w+",

@@ -19,7 +19,7 @@ _HOLLOW = {"markerfacecolor": "none"}  # MATLAB's markers are, and Matplotlib's 
 def _groups(name: str, arguments: list[Value], size: int) -> Iterator[tuple[list[Array], dict[str, Value]]]:
     """Each run of up to `size` arrays, with the line spec that follows it."""
     while arguments:
-        data = []
+        data: list[Array] = []
         while arguments and len(data) < size and not isinstance(arguments[0], str):
             data.append(numbers(arguments.pop(0)))
         style = line_spec(name, arguments.pop(0)) if arguments and isinstance(arguments[0], str) else {}
@@ -106,7 +106,7 @@ def _scatter(name: str, count: int, arguments: tuple[Value, ...]) -> Value:
     sizes, colours, *_ = [item for item in given[count:] if not isinstance(item, str)] + [None, None]
     style = line_spec(name, "".join(word for word in words if word != "filled")) | style
     filled = "filled" in words or style.get("marker") == "." or "markerfacecolor" in style
-    keywords = {key: style[key] for key in ("marker", "linewidth", "label") if key in style}
+    keywords: dict[str, Value] = {key: style[key] for key in ("marker", "linewidth", "label") if key in style}
     keywords["color"] = style.get("markerfacecolor", style.get("markeredgecolor", style.get("color")))
     if not is_omitted(colours):
         shades = numbers(colours)

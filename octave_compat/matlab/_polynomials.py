@@ -55,7 +55,7 @@ def roots(p: Value) -> Value:
     if not np.isfinite(coefficients).all():
         raise MatlabError("roots: inputs must not contain Inf or NaN")
     found = np.roots(coefficients)
-    return result(found.reshape(-1, 1), p) if found.size else np.zeros((0, 0))
+    return result(found.reshape(-1, 1), p) if coefficients.any() else np.zeros((0, 0))
 
 
 def poly(x: Value) -> Value:

@@ -101,7 +101,8 @@ def issquare(x: Value) -> Value:
 
 
 def issymmetric(x: Value) -> Value:
-    return np.bool_(issquare(x) and isnumeric(x) | islogical(x) and np.array_equal(matrix(x), matrix(x).T))
+    a = numbers(x)
+    return np.bool_(a.ndim == 2 and np.array_equal(a, a.T))
 
 
 def isequal(first: Value, *others: Value) -> Value:

@@ -10,12 +10,14 @@ import numpy as np
 
 from octave_compat.values import Array, Value
 
-from ._arrays import flat, is_text, matrix, numbers, oriented, text_rows, two_dimensional, whole
+from ._arrays import flat, is_text, matrix, numbers, oriented, text_block, text_rows, two_dimensional, whole
+from ._elementwise import round
 from ._errors import MatlabError, Unsupported
 
 _ESCAPES = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
 _ESCAPE = re.compile(r"\\(?:([0-7]{1,3})|x([0-9a-fA-F]{1,2})|(.))", re.DOTALL)
 _CONVERSION = re.compile(r"%([-+ #0]*)(\*|\d*)(\.\*|\.\d*)?[lhL]?(.?)", re.DOTALL)
+_Item = str | float | deque[float]
 
 
 class _Conversion(NamedTuple):
@@ -47,9 +49,9 @@ def _parse(template: str) -> tuple[str | _Conversion, ...]:
     return (*parts, template[done:])
 
 
-def _items(arguments: tuple[Value, ...]) -> deque[str | float]:
-    """What there is to print: each number, each whole text, and "" for each empty array."""
-    items: deque[str | float] = deque()
+def _items(arguments: tuple[Value, ...]) -> deque[_Item]:
+    """What there is to print, one item an argument. An empty array is empty text."""
+    items: deque[_Item] = deque()
     for argument in arguments:
         if isinstance(argument, str | float):
             items.append(argument)
@@ -58,17 +60,29 @@ def _items(arguments: tuple[Value, ...]) -> deque[str | float]:
         elif np.iscomplexobj(argument):
             raise Unsupported("printing a complex number with a format, in place of its two parts,")
         else:
-            items.extend(flat(numbers(argument)).tolist() or [""])
+            items.append(deque(flat(numbers(argument)).tolist()) or "")
     return items
 
 
-def _take(items: deque[str | float], letter: str) -> str | float:
+def _take(items: deque[_Item], letter: str) -> str | float:
+    """The next element; for %s, all that is left of the next argument."""
     item = items.popleft()
+    if isinstance(item, deque):
+        if letter == "s" and len(item) > 1:
+            if not all(map(_is_code, item)):
+                raise Unsupported("%s of an array of numbers that are no characters")
+            return "".join(chr(int(code)) for code in item)
+        first = item.popleft()
+        items.extendleft([item] if item else [])
+        return first
     if not isinstance(item, str) or letter == "s" or not item:
         return item
-    if len(item) > 1:
-        items.appendleft(item[1:])
+    items.extendleft([item[1:]] if item[1:] else [])
     return item[0] if letter == "c" else float(ord(item[0]))
+
+
+def _is_code(value: float) -> bool:
+    return value.is_integer() and 0 <= value < 0x110000
 
 
 def _spelled(value: float) -> str:
@@ -79,12 +93,14 @@ def _convert(conversion: _Conversion, item: str | float) -> str:
     flags, width, precision, letter = conversion
     pad = f"%{'-' * ('-' in flags)}{width}"
     if isinstance(item, str):
-        return f"{pad}{precision}s" % item
+        return f"{pad}{precision}s" % item if letter in "cs" else ""
     if not math.isfinite(item):
         return f"{pad}s" % ("+" * ("+" in flags and not item < 0) + _spelled(item))
-    if letter in "cs":  # Octave prints nothing for a number that is no character
-        return f"{pad}{precision}s" % (chr(int(item)) if item.is_integer() and 0 <= item < 0x110000 else "")
-    if letter in "diuxXo":
+    if letter in "cs" and _is_code(item):
+        return f"{pad}{precision}s" % chr(int(item))
+    if letter == "s" or (letter == "c" and item.is_integer()):
+        return ""  # Octave prints nothing for a number that is no character
+    if letter in "cdiuxXo":
         if item.is_integer() and (-(2**63) if letter in "di" else 0) <= item < 2**63:
             return f"%{flags}{width}{precision}{letter}" % int(item)
         letter = "g"
@@ -102,20 +118,15 @@ def sprintf(template: Value, *arguments: Value) -> str:
             if isinstance(part, str):
                 pieces.append(part)
                 continue
-            if len(items) <= (part.width == "*") + (part.precision == ".*"):
-                return "".join(pieces)
-            if part.width == "*":
+            if part.width == "*" and items:
                 part = part._replace(width=str(whole(_take(items, "d"), "sprintf: a width")))
-            if part.precision == ".*":
+            if part.precision == ".*" and items:
                 part = part._replace(precision=f".{whole(_take(items, 'd'), 'sprintf: a precision')}")
+            if not items:
+                return "".join(pieces)
             pieces.append(_convert(part, _take(items, part.letter)))
         if not items or not any(isinstance(part, _Conversion) for part in parts):
             return "".join(pieces)
-
-
-def _text_block(lines: list[str]) -> Array:
-    width = max(map(len, lines), default=0)
-    return np.array([list(line.ljust(width)) for line in lines], dtype="U1").reshape(len(lines), width)
 
 
 def _leading_power(a: Array) -> int:
@@ -126,7 +137,7 @@ def _leading_power(a: Array) -> int:
 def _default_format(a: Array) -> str:
     power, finite = _leading_power(a), a[np.isfinite(a)]
     if (finite == np.floor(finite)).all() and power < 15:
-        return f"%{max(power + 3, 5 if finite.size < a.size else 0)}d"
+        return f"%{max(power + 3, 5 if finite.size < a.size else 0)}.0f"
     digits = min(max(power + 5, 5), 16)
     return f"%{digits + 7}.{digits}g"
 
@@ -149,25 +160,22 @@ def num2str(x: Value, style: Value = None) -> Value:
         style if isinstance(style, str) else f"%{digits + 7}.{digits}g" if digits else _default_format(a)
     )
     lines = sprintf(template * a.shape[1] + "\n", a.T).split("\n")
-    block = _text_block([line for line in lines if line])
+    block = text_block([line for line in lines if line])
     used = np.flatnonzero((block != " ").any(axis=0))
     return oriented(block[:, used[0] : used[-1] + 1]) if used.size else ""
 
 
 def int2str(x: Value) -> Value:
-    from ._elementwise import round
-
-    return num2str(round(x) + 0.0)
+    return num2str(round(x))
 
 
 def mat2str(x: Value, digits: Value = 15) -> str:
     """Source text for a matrix."""
     a = two_dimensional("mat2str", matrix(x))
-    if not a.size:
-        return '""' if is_text(x) else f"zeros({a.shape[0]},{a.shape[1]})"
     if is_text(x):
-        rows = [f'"{row}"' for row in text_rows(a)]
-        return rows[0] if len(rows) == 1 else f"[{';'.join(rows)}]"
+        raise Unsupported("mat2str of text")
+    if not a.size:
+        return "[]"
     n = whole(digits, "mat2str: the precision")
 
     def element(value: Value) -> str:

@@ -21,11 +21,13 @@ from ._arrays import (
     whole,
 )
 from ._errors import MatlabError, Unsupported
+from ._operators import _polar
+from ._sorting import _ranks
 
 
 @quiet
 def _reduce(name: str, function: Callable[..., Array], a: Array, x: Value, dim: Value) -> Value:
-    if a.shape == (0, 0) and dim is None:
+    if a.shape == (0, 0):
         a = a.reshape(0, 1)  # the sum of [] is 0, not a row of no sums
     a, axis = along(name, a, dim)
     return result(function(a, axis=axis, keepdims=True), x)
@@ -107,7 +109,7 @@ def _extreme(name: str, best: np.ufunc, x: Value, y: Value, dim: Value, nargout:
     a, axis = along(name, _comparable(x), dim)
     if a.shape[axis] == 0:
         return outputs(name, nargout, result(a, x), result(np.zeros(a.shape, int), x))
-    keys = np.abs(a) if a.dtype == complex else a
+    keys = _ranks(a) if a.dtype == complex else a
     found = best.reduce(keys, axis=axis, keepdims=True)
     if nargout <= 1 and keys is a:
         return result(found, x)
@@ -121,7 +123,8 @@ def _extreme_of_two(name: str, best: np.ufunc, x: Value, y: Value) -> Array:
         return best(a, b)
     if np.isnan(a).any() or np.isnan(b).any():
         raise Unsupported(f"{name} of two complex arrays that hold NaN")
-    return np.where(best(np.abs(a), np.abs(b)) == np.abs(a), a, b)
+    sizes = _polar(a)[0]
+    return np.where(best(sizes, _polar(b)[0]) == sizes, a, b)
 
 
 @quiet

@@ -31,7 +31,7 @@ def _ranks(a: Array) -> Array:
         if not all(isinstance(item, str) for item in a.flat):
             raise MatlabError("only cell arrays of character strings may be sorted")
         return np.unique(a, return_inverse=True)[1].reshape(a.shape).astype(float)
-    values = narrowed(numbers(a))
+    values = narrowed(numbers(a)).reshape(a.shape)
     if values.dtype == float:
         return values
     size, angle = _polar(values)
@@ -95,6 +95,7 @@ def find(x: Value, count: Value = None, direction: str = "first", *, nargout: in
         from_start = option("find", direction, ("first", "last")) == "first"
         positions = positions[:limit] if from_start else positions[-limit:]
     shape = found_shape(a.shape, positions.size) if a.ndim == 2 else (positions.size, 1)
+    shape = (0, 0) if a.shape == (0, 0) else shape
     if nargout <= 1:
         return result(positions.reshape(shape) + 1, x)
     columns, rows = np.divmod(positions, max(len(a), 1))
@@ -125,10 +126,11 @@ def unique(x: Value, *options: str, nargout: int = 1) -> Value:
     chosen = {option("unique", item, ("rows", "stable", "sorted", "first", "last")) for item in options}
     a, by_rows = matrix(x), "rows" in chosen
     if not a.size:
-        return outputs("unique", nargout, result(a, x), np.zeros((0, 0)), np.zeros((0, 0)))
+        none = a if by_rows or a.shape == (0, 0) else a.reshape(0, 1)
+        return outputs("unique", nargout, result(none, x), np.zeros((0, 0)), np.zeros((0, 0)))
     items = _items("unique", a, by_rows)
     groups = _groups(items)
-    if chosen & {"first", "stable"}:
+    if "last" not in chosen:
         where = np.unique(groups, return_index=True)[1]
     else:
         where = len(groups) - 1 - np.unique(groups[::-1], return_index=True)[1]
@@ -136,7 +138,7 @@ def unique(x: Value, *options: str, nargout: int = 1) -> Value:
         groups, where = np.argsort(np.argsort(where))[groups], np.sort(where)
     shape = (1, -1) if a.ndim == 2 and len(a) == 1 else (-1, 1)
     distinct = items[where] if by_rows else items[where].reshape(shape)
-    parts = (distinct, where.reshape(shape) + 1, groups.reshape(shape) + 1)
+    parts = (distinct, where[:, None] + 1, groups[:, None] + 1)
     return outputs("unique", nargout, *(result(part, x) for part in parts))
 
 
@@ -170,7 +172,15 @@ def _combine(name: str, keep: np.ufunc, x: Value, y: Value, options: tuple[str, 
     if by_rows:
         return oriented(kept)
     shapes = [matrix(item).shape for item in ((x,) if name == "setdiff" else (x, y))]
-    is_row = all(len(shape) == 2 and (shape[0] == 1 or shape == (0, 0)) for shape in shapes)
+    if name in ("intersect", "setdiff") and any(0 in shape for shape in shapes):
+        return result(matrix(x) if name == "setdiff" else np.empty((0, 0), kept.dtype), x)
+    if name == "intersect" and not kept.size and len(distinct) == 2:
+        return result(np.empty((0, 0), kept.dtype))
+    if name == "setxor":
+        shapes = [shape for shape in shapes if shape != (0, 0)]
+        if not shapes:
+            return np.zeros((0, 0))
+    is_row = all(shape[:-1] == (1,) for shape in shapes)
     return result(kept.T if is_row else kept, x, y)
 
 

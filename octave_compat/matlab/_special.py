@@ -33,7 +33,7 @@ def erfinv(x: Value) -> Value:
 
 def gamma(x: Value) -> Value:
     a = reals(x, "gamma")
-    return result(np.where(a == -np.inf, np.inf, _special("gamma", a)), x)
+    return result(np.where((a < 0) & (a == np.floor(a)), np.inf, _special("gamma", a)), x)
 
 
 def gammaln(x: Value) -> Value:

@@ -91,7 +91,7 @@ def _resolve(subscript: Value, size: int) -> Subscript:
 
 def found_shape(shape: tuple[int, ...], count: int) -> tuple[int, ...]:
     """The shape of the `count` positions that a mask picks."""
-    if shape in ((1, 1), (0, 0)):
+    if shape == (1, 1):
         return (count, count)
     return vector_shape(shape, count) or (count, 1)
 

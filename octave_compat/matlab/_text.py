@@ -19,11 +19,12 @@ from ._arrays import (
     outputs,
     reals,
     result,
+    text_block,
     text_rows,
     whole,
 )
 from ._errors import MatlabError, Unsupported
-from ._printf import _text_block, _unescaped
+from ._printf import _unescaped
 
 _BLANKS = " \t\n\v\f\r"
 
@@ -51,11 +52,9 @@ def _compare(name: str, x: Value, y: Value, ignore_case: bool, count: Value = No
         if not (is_text(first) and is_text(second)):
             return False
         first, second = _string(name, first)[:n], _string(name, second)[:n]
-        return len(first) >= (n or 0) and (
-            first.lower() == second.lower() if ignore_case else first == second
-        )
+        return first.lower() == second.lower() if ignore_case else first == second
 
-    if not is_cell(x) and not is_cell(y):
+    if not (is_cell(x) or is_cell(y)) or not all(is_cell(item) or is_text(item) for item in (x, y)):
         return np.bool_(same(x, y))
     a, b = (matrix(item) if is_cell(item) else cell([item]) for item in (x, y))
     if a.shape != b.shape and 1 not in (a.size, b.size):
@@ -111,7 +110,7 @@ def _starts(text: str, pattern: str) -> list[int]:
 def strfind(x: Value, pattern: str) -> Value:
     def find(text: str) -> Value:
         starts = _starts(text, _string("strfind", pattern))
-        return oriented(np.array([starts], dtype=int) + 1) if starts else np.zeros((int(bool(text)), 0))
+        return oriented(np.array([starts], dtype=int) + 1) if starts else np.zeros((0, 0))
 
     return _over_cells("strfind", find, x)
 
@@ -152,9 +151,11 @@ def strjoin(c: Value, delimiter: str = " ") -> str:
 
 
 def strcat(*parts: Value) -> Value:
-    """Join texts, dropping the blanks at the end of each unless a cell array is among them."""
+    """Join texts, dropping the blanks at the end of each that is not in a cell array."""
+    if len(parts) > 1:
+        parts = tuple(part if is_cell(part) else _string("strcat", part).rstrip(" ") for part in parts)
     if not any(map(is_cell, parts)):
-        return "".join(_string("strcat", part).rstrip(" " if len(parts) > 1 else "") for part in parts)
+        return "".join(parts)
     cells = np.broadcast_arrays(*(matrix(part) if is_cell(part) else cell([part]) for part in parts))
     joined = [
         "".join(_string("strcat", item) for item in items) for items in zip(*map(flat, cells), strict=True)
@@ -168,7 +169,7 @@ def char(first: Value, *others: Value) -> Value:
         return oriented(characters(matrix(first)))
     items = [item for x in (first, *others) for item in (flat(matrix(x)) if is_cell(x) else [x])]
     return oriented(
-        _text_block([row for item in items for row in text_rows(characters(matrix(item))) or [""]])
+        text_block([row for item in items for row in text_rows(characters(matrix(item))) or [""]])
     )
 
 
@@ -198,13 +199,13 @@ isdigit = _character_test("isdigit", "[0-9]")
 isupper = _character_test("isupper", "[A-Z]")
 islower = _character_test("islower", "[a-z]")
 
-_NUMBER = r"(?:(?:\d+\.?\d*|\.\d+)(?:[edED][-+]?\d+)?|(?i:inf(?:inity)?)|NaN)"
+_NUMBER = r"(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|(?i:inf(?:inity)?)|NaN)"
 
 
 def _parsed(x: Value) -> float:
     text = _string("str2double", x).replace(",", "").strip() if is_text(x) else ""
     if match := re.fullmatch(rf"((?:[-+]\s*){{0,2}})({_NUMBER})", text):
-        return (-1) ** match[1].count("-") * float(match[2].lower().replace("d", "e"))
+        return (-1) ** match[1].count("-") * float(match[2])
     if re.fullmatch(rf"(?:{_NUMBER}|[-+*\sij])+", text) and re.search("[ij](?!nf)", text):
         raise Unsupported("str2double of a complex number")
     return np.nan
@@ -225,7 +226,7 @@ def dec2bin(x: Value, width: Value = 0) -> Value:
     if not values or min(values) < 0:
         raise Unsupported("dec2bin of a negative number or an empty array")
     places = max(whole(width, "dec2bin: LEN"), max(values).bit_length())
-    return oriented(_text_block([f"{value:0{places}b}" for value in values]))
+    return oriented(text_block([f"{value:0{places}b}" for value in values]))
 
 
 def bin2dec(x: Value) -> Value:
