@@ -1,5 +1,6 @@
 """A declaration, once read: its items, each with a shape and a domain."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +12,7 @@ from octave_compat.inputs.expression import Expression
 from octave_compat.values import Array
 
 ELEMENT_LIMIT = 5_000_000
+IGNORED = re.compile(r"unused\d+")  # the name that a parameter written as `~` is given
 
 
 @dataclass(frozen=True)

@@ -59,7 +59,7 @@ def _each(change: Callable[[Drawn, Random], bool]) -> Edit:
 
 def _ties(drawn: Drawn, random: Random) -> bool:
     flat = drawn.array.reshape(-1)
-    if random.random() < 0.5:
+    if len(flat) > 2 and random.random() < 0.5:
         flat[:] = np.where(flat > flat[0], flat.max(), flat.min())
     else:
         first, second = random.sample(range(len(flat)), 2)

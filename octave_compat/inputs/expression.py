@@ -15,7 +15,7 @@ Formula: TypeAlias = Callable[[Mapping[str, Any]], Any]
 
 _TOKEN = re.compile(
     r"""(?P<number>(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)|(?P<name>[A-Za-z_]\w*)
-    |(?P<text>'(?:[^']|'')*'|"[^"]*")|(?P<sign>\*\*|\.[*/^]|\S)""",
+    |(?P<text>'(?:[^']|'')*'|"[^"]*")|(?P<sign>\*\*|\.[*/^]|(?u:\S))""",
     re.VERBOSE | re.ASCII,
 )
 _CONSTANTS = {"pi": np.pi, "Inf": np.inf, "inf": np.inf, "NaN": np.nan, "nan": np.nan}

@@ -9,6 +9,7 @@ from octave_compat.inputs.declaration import (
     ANY_REAL,
     ANY_SIZE,
     ELEMENT_LIMIT,
+    IGNORED,
     Choice,
     Computed,
     Declaration,
@@ -28,8 +29,8 @@ def link(text: str, items: list[Item], parameters: tuple[str, ...]) -> Declarati
         raise InputError(f"The inputs have more than {ITEM_LIMIT} names, the limit. Compute some of them.")
     items = _with_needs(text, items)
     given = _given(text, items, parameters)
-    if "~" in given:
-        items.append(Item("~", (), Choice((0.0,))))
+    declared = {item.name for item in items}
+    items += [Item(name, (), Choice((0.0,))) for name in given if name not in declared]  # the ignored ones
     declaration = Declaration(text, given, _in_order(text, items))
     _check_elements(declaration)
     return declaration
@@ -86,7 +87,7 @@ def _given(text: str, items: list[Item], parameters: tuple[str, ...]) -> tuple[s
     used = {name for item in items for name in item.needs if name != item.name}
     spare = {item.name: item for item in items if item.name not in used and item.name not in named}
     declared = {item.name for item in items}
-    missing = [name for name in named if name not in declared and name != "~"]
+    missing = [name for name in named if name not in declared and not IGNORED.fullmatch(name)]
     if spare and ("varargin" not in parameters or missing):
         item = next(iter(spare.values()))
         lower = {name.lower(): name for name in missing}

@@ -72,8 +72,7 @@ def _beyond_guessing(probe: "Probe") -> str:
 
 
 def _what_was_tried(probe: "Probe") -> str:
-    tried = f"it was called {probe.calls:,} times, on scalars, vectors and matrices of many sizes, "
-    tried += "and no guess worked in general"
+    tried = f"scalars, vectors and matrices of many sizes did not work in general (calls: {probe.calls:,})"
     if error := probe.fatal_error or probe.first_error:
         place = f"{error.file}, line {error.line}: " if error.line else ""
         tried += f". One failure was: {place}{' '.join(error.message.split())[:300].rstrip('.')}"

@@ -76,7 +76,7 @@ class Draft:
             shape = f"({','.join(self.shape(name))})" if self.shape(name) else ""
             if "@0" in domain:
                 items.append(f"{name}_0{shape}{domain.replace('@0', f'{name}_0').replace('@1', name)}")
-            elif name != "~":
+            else:
                 items.append(name + shape + domain)
         return "; ".join(self._limits + items)
 

@@ -10,6 +10,7 @@ _ROUNDING = {"floor", "ceil", "round", "fix"}
 _ELEMENTWISE = _LOGS | _ROUNDING | {"abs", "sqrt", "exp", "double", "sin", "cos", "tan", "tanh", "mod", "rem"}
 _BUILDERS = {"zeros", "ones", "eye", "rand", "randn", "cell", "true", "false", "NaN", "nan", "Inf", "inf"}
 _REDUCTIONS = {"sum", "mean", "prod", "cumsum", "cumprod", "median", "sumsq", "any", "all", "sort"}
+_TOTALS = {"sum", "sumsq", "mean", "norm", "dot", "trace"}
 _ORDERINGS = {"<", ">", "<=", ">="}
 
 # The tag that a builtin gives to its arguments: to all of them, or to those from a position on.
@@ -32,6 +33,7 @@ _ARGUMENT_TAGS: list[tuple[str, slice, set[str]]] = [
     ("dimension", slice(1, 2), _REDUCTIONS | {"size"}),
     ("dimension", slice(2, 3), {"max", "min", "std", "var"}),
     ("text", slice(1), {"upper", "lower", "strsplit", "strtrim", "regexprep", "regexp", "strrep", "strtok"}),
+    ("text", slice(2), {"strcmp", "strcmpi", "strfind"}),
     ("handle", slice(1), {"feval", "func2str", "arrayfun", "fminunc", "fzero", "quad", "integral"}),
 ]
 
@@ -85,6 +87,10 @@ class Evidence:
                 self.tag("divisor" if one is left else "scalar", one)
             elif one.part_of:
                 self.hints[one.part_of].tags.add("arithmetic")
+        if operator in ("*", "/") and (
+            right.is_total or (right.size and not right.valued and right.constant is None)
+        ):
+            self.tag("factor", left)
         if operator == "/":
             self.tag("divisor", right)
             shaped = left.shaped
@@ -163,7 +169,7 @@ class Evidence:
             self.tag("array", first)
             for parameter in first.shaped if len(arguments) > 1 and last.constant in (1, 2) else ():
                 self.hints[parameter].tags.add("along" if len(first.shaped) == 1 else "rows")
-        return first if name in ("lower", "upper") else Flow()
+        return first if name in ("lower", "upper") else Flow(is_total=name in _TOTALS)
 
     def _elementwise(self, name: str, first: Flow, last: Flow) -> Flow:
         for parameter in first.valued if name in _LOGS else ():

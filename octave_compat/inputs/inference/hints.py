@@ -37,6 +37,7 @@ class Flow:
     constant: float | str | None = None
     counts_to: str = ""  # it is, or runs through, 1:K for this parameter
     is_rounded: bool = False
+    is_total: bool = False  # it is a sum, a norm or the like
 
 
 def axis_name(parameter: str, axis: int) -> str:

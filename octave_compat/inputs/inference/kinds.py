@@ -95,9 +95,10 @@ def _widened(probe: Probe, kinds: Kinds, sizes: Sizes) -> tuple[Kinds, Sizes]:
         if kind.form in ("scalar", *_TURNED) and not is_scalar(name, probe.hints[name])
         if probe.hints[name].uses
     ]
+    is_indexing = any("index" in probe.hints[probe.names[position]].tags for position in narrow)
     if probe.called & {"if", "while", "^", "recursion"}:  # written for one number at a time
         narrow = [position for position in narrow if kinds[position].form != "scalar"]
-    if not narrow or any(kind.form == "matrix" for kind in kinds):
+    if not narrow or any(kind.form == "matrix" for kind in kinds) or is_indexing:
         return kinds, sizes
     alone = sorted(narrow, key=lambda position: probe.names[position] not in "xzt")
     choices = list(dict.fromkeys([tuple(narrow), *((position,) for position in alone)]))

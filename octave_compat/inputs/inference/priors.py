@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from octave_compat.inputs.declaration import IGNORED
 from octave_compat.inputs.inference.hints import Hints, is_function_name
 
 AXES = {"scalar": (), "column": (0,), "row": (1,), "matrix": (0, 1), "pages": (0, 1, 2)}
@@ -40,6 +41,8 @@ class Kind(NamedTuple):
 
 def kinds_of(name: str, hints: Hints, called: set[str], help_text: str) -> list[tuple[float, Kind]]:
     """Every kind worth trying for a parameter, with its cost, cheapest first."""
+    if IGNORED.fullmatch(name):
+        return [(0.0, Kind("choice", values=(0.0,)))]
     kinds = [(-1.0, Kind("choice", values=values))] if (values := _choices(hints)) else []
     if "handle" in hints.tags or (is_function_name(name) and hints.tags & {"vector", "matrix"}):
         kinds += [(-1.0 + 0.01 * rank, Kind("handle", values=(text,))) for rank, text in enumerate(_HANDLES)]
@@ -50,8 +53,7 @@ def kinds_of(name: str, hints: Hints, called: set[str], help_text: str) -> list[
         kinds.append((cost, Kind(form, whole)))
         if form in ("scalar", "column"):
             kinds.append((cost + 1.3, Kind(form, not whole)))
-    kinds.sort(key=lambda entry: entry[0])
-    return kinds if hints.uses or hints.tags or not called else kinds[:1]  # what is unused cannot fail
+    return sorted(kinds, key=lambda entry: entry[0])
 
 
 def _choices(hints: Hints) -> tuple[str | float, ...]:
@@ -95,8 +97,9 @@ def _form_costs(name: str, hints: Hints, called: set[str], help_text: str) -> di
         costs = {"scalar": 1.2, "column": 0.5, "row": 0.8, "matrix": 0.75}
     if not is_array(hints) and not _MATRIX_NAME.fullmatch(name) and called <= _SCALAR_WORK:
         costs["scalar"] = -0.1  # a formula that is elementwise is widened to matrices later
-    if "compared" in tags and name not in "xz" and costs["column"] == 0.5:
-        costs["scalar"] = min(costs["scalar"], 0.4)  # a threshold
+    is_time = name == "t" and called - {"()"} <= _SCALAR_WORK
+    if (is_time or tags & {"compared", "factor"}) and name not in "xz" and costs["column"] == 0.5:
+        costs["scalar"] = min(costs["scalar"], 0.4)  # a time, a threshold or a weight
     costs["scalar"] += 2.0 * is_array(hints)
     costs["row"] -= 0.4 * bool("row" in tags or _ROW_NAME.fullmatch(name))
     costs["matrix"] -= 0.7 * bool(
