@@ -1,0 +1,207 @@
+"""What a function's parameters can be, worked out from sample arguments and from the calls of it."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+
+import numpy as np
+
+from octave_compat.syntax import ParseError, parse
+from octave_compat.syntax import nodes as n
+from octave_compat.translate._code import Code, Refused, call
+from octave_compat.translate._sizes import ONE, Size, Symbol, fresh
+from octave_compat.translate._types import Kind, Layout, Type, join, shaped
+from octave_compat.translate._usage import bare
+from octave_compat.values import Handle, Value
+
+Signature = list[Type]
+
+
+@dataclass(frozen=True)
+class Closure:
+    """A function that a handle can be, with the kinds of the scalars and arrays that it captured."""
+
+    node: n.Lambda | n.Handle
+    captured: tuple[tuple[str, Type], ...] = ()
+
+
+def handle_node(source: str) -> n.Lambda | n.Handle:
+    match parse(source if source.lstrip().startswith("@") else f"@{source}").body:
+        case [n.Evaluate(expression=expression)] if isinstance(
+            found := bare(expression), n.Lambda | n.Handle
+        ):
+            return found
+    raise ParseError(f"`{source}` is not a function handle. Write one like `@(x) x.^2`.")
+
+
+def type_of(value: Value) -> Type:
+    """The exact type of a sample value."""
+    if isinstance(value, str):
+        return Type(Kind.TEXT)
+    if isinstance(value, dict):
+        return Type(Kind.STRUCT)
+    if isinstance(value, Handle):
+        captured = tuple(
+            (name, generalise([[type_of(item)]], set())[0]) for name, item in value.captured.items()
+        )
+        return Type(Kind.HANDLE, closures=(Closure(handle_node(value.source), captured),))
+    array = np.asarray(value)
+    if array.dtype.kind in "iufc" and array.dtype not in (np.float64, np.complex128, np.int64):
+        raise Refused(f"numbers of class {array.dtype.name.replace('float32', 'single')} are not supported")
+    if array.ndim > 2 or array.dtype.kind not in "bifc":
+        return Type()
+    kind = {"b": Kind.BOOL, "c": Kind.COMPLEX}.get(array.dtype.kind, Kind.REAL)
+    rows, columns = (*array.shape, 1, 1)[:2]
+    known = shaped(kind, Size.of(rows), Size.of(columns))
+    if known.is_scalar and kind is Kind.REAL and float(array.item()).is_integer():
+        return replace(known, kind=Kind.INT, value=Size.of(int(array.item())))
+    return known
+
+
+def generalise(calls: Sequence[Sequence[Type]], integers: set[int]) -> Signature:
+    """The types that cover all these calls. Sizes that agree in every call get one symbol.
+
+    Only the parameters at the positions in `integers` may be held as integers.
+    """
+    symbols: dict[Hashable, Size] = {}
+
+    def common(sizes: list[Size | None], most: int) -> Size:
+        floors = [size.floor for size in sizes if size]
+        low = None if None in floors else min(most, *floors)  # type: ignore[type-var]
+        return symbols.setdefault(tuple(sizes), fresh(low, vague=False))
+
+    def dimension(sizes: list[Size | None]) -> Size:
+        return ONE if set(sizes) <= {ONE, None} else common(sizes, 2)
+
+    signature = []
+    for position in range(max(map(len, calls))):
+        types = [call[position] if position < len(call) else None for call in calls]
+        given = [known for known in types if known]
+        joined = reduce(join, given)
+        if not joined.is_number:
+            closures = _distinct(joined.closures)
+            signature.append(
+                Type(joined.kind if joined.kind is not Kind.UNKNOWN else _doubles(given), closures=closures)
+            )
+            continue
+        rows = dimension([known and known.rows for known in types])
+        columns = dimension([known and known.columns for known in types])
+        known = shaped(joined.kind, rows, columns)
+        if (
+            known.layout is Layout.MATRIX
+            and all(item.layout is not Layout.MATRIX for item in given)
+            and any(item.rows.symbols or item.columns.symbols for item in given)
+        ):
+            known = replace(known, layout=Layout.ANY)
+        if known.kind is Kind.INT and position in integers and known.is_scalar:
+            values = [item and (item.value or fresh(None)) for item in types]
+            # One number that happens to equal a size says nothing of other calls.
+            value = common(values, 1) if len(set(values)) > 1 else common([*values, values[0]], 1)
+            symbols.pop((*values, values[0]), None)
+            known = replace(known, value=value, python=True)
+        elif known.kind is Kind.INT:
+            known = replace(known, kind=Kind.REAL)
+        signature.append(known)
+    return signature
+
+
+def _doubles(types: list[Type]) -> Kind:
+    """Arrays of integers are passed as doubles, so they mix with doubles after all."""
+    return Kind.REAL if all(known.kind in (Kind.INT, Kind.REAL) for known in types) else Kind.UNKNOWN
+
+
+def _distinct(closures: tuple[Closure, ...]) -> tuple[Closure, ...]:
+    return tuple({_outline(closure): closure for closure in closures}.values())
+
+
+def _outline(closure: Closure) -> Hashable:
+    return repr(closure.node), tuple((name, known.kind, known.layout) for name, known in closure.captured)
+
+
+def fits(argument: Type, parameter: Type, *, checked: bool) -> bool:
+    """Whether a call needs no wider signature. Where the function has `checked` arguments, doubt is left to it."""
+    if parameter.kind is Kind.UNKNOWN:
+        return True
+    if parameter.kind is Kind.HANDLE and argument.kind is Kind.HANDLE:
+        known = set(map(_outline, parameter.closures))
+        return not known or (bool(argument.closures) and set(map(_outline, argument.closures)) <= known)
+    if checked and argument.kind is Kind.UNKNOWN and parameter.kind is not Kind.HANDLE:
+        return True
+    if not (argument.is_number and parameter.is_number):
+        return argument.kind is parameter.kind
+    accepted = {Kind.BOOL: [Kind.BOOL], Kind.INT: [Kind.INT], Kind.REAL: [Kind.INT, Kind.REAL]}
+    if checked:
+        accepted = {Kind.BOOL: [Kind.BOOL]}
+    if argument.kind is Kind.COMPLEX and parameter.kind is not Kind.COMPLEX and not argument.rows.vague:
+        return False
+    if argument.kind not in accepted.get(
+        parameter.kind, [Kind.INT, Kind.REAL, Kind.COMPLEX, *[Kind.BOOL] * checked]
+    ):
+        return False
+    pairs = [(argument.rows, parameter.rows), (argument.columns, parameter.columns)]
+    if any(wanted == ONE and size != ONE and not (checked and size.vague) for size, wanted in pairs):
+        return False
+    if checked:
+        return not any(
+            size.constant is not None and not size.at_least(wanted.floor or 0) and wanted != ONE
+            for size, wanted in pairs
+        )
+    if parameter.value:
+        pairs.append((argument.value or fresh(None), parameter.value))
+    return all(wanted.floor is None or size.at_least(wanted.floor) for size, wanted in pairs)
+
+
+def bind(signature: Signature, arguments: Sequence[Type]) -> tuple[dict[Symbol, Size], bool]:
+    """What each symbol of the signature is in this call, and whether the sizes that should agree provably do."""
+    bound: dict[Symbol, Size] = {}
+    agree = True
+    for parameter, argument in zip(signature, arguments, strict=False):
+        pairs = [(parameter.rows, argument.rows), (parameter.columns, argument.columns)]
+        for wanted, size in [*pairs, (parameter.value, argument.value)] if parameter.is_number else []:
+            if wanted and wanted.symbol and size and argument.is_number:
+                agree &= bound.setdefault(wanted.symbol, size) == size
+    return bound, agree
+
+
+def instantiate(result: Type, bound: dict[Symbol, Size]) -> Type:
+    """A function's result in the caller's terms. `bound` gains a new symbol for each of the function's own."""
+
+    def local(size: Size) -> Size:
+        for symbol in size.symbols - bound.keys():
+            bound[symbol] = fresh(symbol.low.floor if symbol.low else None)
+        return size.substitute(bound)
+
+    value = result.value and local(result.value)
+    return replace(
+        result,
+        rows=local(result.rows),
+        columns=local(result.columns),
+        value=value,
+        top=None,
+        unsure=False,
+        closures=(),
+    )
+
+
+def data_type(value: Value) -> Type:
+    """The type of a variable in a data file, which may be replaced by one with more or fewer rows."""
+    return generalise([[type_of(value)]], set())[0]
+
+
+_CONVERTERS = {Layout.SCALAR: "scalar", Layout.COLUMN: "column", Layout.ROW: "row", Layout.MATRIX: "matrix"}
+
+
+def converted(text: str, known: Type) -> Code:
+    """A value from outside, checked and brought into its layout."""
+    if known.kind in (Kind.TEXT, Kind.STRUCT, Kind.HANDLE):
+        return Code(text, known)
+    if known.kind is Kind.INT:
+        return call("ml.as_int", text, known=known)
+    kind = {Kind.BOOL: ["bool"], Kind.COMPLEX: ["complex"]}.get(known.kind, [])
+    if known.layout is Layout.ANY:
+        return call(
+            "ml.as_value",
+            call("ml.as_array", text, *kind, known=known) if known.is_number else text,
+            known=known,
+        )
+    return call(f"ml.as_{_CONVERTERS[known.layout]}", text, *kind, known=known)
