@@ -189,6 +189,14 @@ ylim = _limits("ylim")
 zlim = _limits("zlim")
 
 
+def xticks(places: Value) -> None:
+    plt.gca().set_xticks(flat(numbers(places)))
+
+
+def yticks(places: Value) -> None:
+    plt.gca().set_yticks(flat(numbers(places)))
+
+
 def axis(*settings: Value) -> Value:
     """Set limits `[x0 x1 y0 y1]` and modes such as "equal", "square" or "off". Alone, get the limits."""
     axes = plt.gca()

@@ -12,6 +12,7 @@ from ._arrays import (
     empty,
     flat,
     is_struct,
+    is_vector,
     logicals,
     matrix,
     nonconformant,
@@ -29,6 +30,9 @@ def index(x: Value, *subscripts: Value) -> Value:
         place = _one_place(x, subscripts)
         if place is not None:
             return x[place]
+        line = _one_line(x, subscripts)
+        if line is not None:
+            return x[line].copy()
     elif callable(x):
         return x(*subscripts)
     if not subscripts:
@@ -52,6 +56,19 @@ def _one_place(x: Array, subscripts: tuple[Value, ...]) -> tuple[int, ...] | Non
             rows, columns = x.shape
             if 1 <= i <= rows and 1 <= j <= columns and i == int(i) and j == int(j):
                 return int(i) - 1, int(j) - 1
+    return None
+
+
+def _one_line(x: Array, subscripts: tuple[Value, ...]) -> tuple[slice, slice] | None:
+    """The same for `x(i, :)` and `x(:, j)`, where they hold more than one element."""
+    if len(subscripts) == 2 == x.ndim:
+        for axis in (0, 1):
+            k, other = subscripts[axis], subscripts[1 - axis]
+            if type(k) in REAL_SCALARS and type(other) is str and other == ":" and x.shape[1 - axis] > 1:
+                if not (1 <= k <= x.shape[axis] and k == int(k)):
+                    return None
+                line = slice(int(k) - 1, int(k))
+                return (slice(None), line) if axis else (line, slice(None))
     return None
 
 
@@ -200,8 +217,11 @@ def _without_elements(a: Array, subscript: Subscript) -> Array:
         return np.empty((0, 0), a.dtype)
     if not subscript.positions.size:
         return a
-    kept = np.delete(flat(a), subscript.positions)
-    return kept.reshape((1, -1) if a.shape[:-1] == (1,) else (-1, 1))
+    if not is_vector(a):  # Octave gives a row or a column, by how the index is stored
+        raise Unsupported(
+            f"deleting from a {size_text(a.shape)} array with one index, in place of from x(:),"
+        )
+    return np.delete(a, subscript.positions, axis=1 if len(a) == 1 else 0)
 
 
 def _without_slices(a: Array, subscripts: list[Subscript]) -> Array:

@@ -64,6 +64,8 @@ def _comparison(symbol: str, operation: Binary) -> Binary:
 
 def _logical(symbol: str, operation: Binary) -> Binary:
     def apply(x: Value, y: Value) -> Value:
+        if type(x) is type(y) is np.bool_:
+            return operation(x, y)
         return result(operation(*aligned(f"operator {symbol}", logicals(x), logicals(y))), x, y)
 
     return apply
@@ -89,11 +91,11 @@ def ldivide(x: Value, y: Value) -> Value:
 
 
 def not_(x: Value) -> Value:
-    return result(~logicals(x), x)
+    return ~x if type(x) is np.bool_ else result(~logicals(x), x)
 
 
 def uminus(x: Value) -> Value:
-    return result(-numbers(x), x)
+    return np.float64(-float(x)) if type(x) in REAL_SCALARS else result(-numbers(x), x)
 
 
 def uplus(x: Value) -> Value:

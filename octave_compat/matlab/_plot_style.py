@@ -18,7 +18,8 @@ _SPEC = re.compile(
 _SYMBOLS = re.findall(
     r"\w+",
     "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi chi psi omega "
-    "Gamma Delta Theta Lambda Pi Sigma Phi Psi Omega infty pm leq geq neq approx times cdot circ partial nabla",
+    "Gamma Delta Theta Lambda Pi Sigma Phi Psi Omega infty pm leq geq neq "
+    "approx times cdot circ partial nabla",
 )
 
 

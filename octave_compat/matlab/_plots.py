@@ -11,7 +11,8 @@ from octave_compat.values import Array, Value, cell
 from ._arrays import flat, is_omitted, is_vector, matrix, numbers, option, oriented, outputs, reals, whole
 from ._errors import MatlabError, Unsupported
 from ._figures import _canvas, _colormap
-from ._plot_style import colour, line_spec, split_properties
+from ._functions import arrayfun
+from ._plot_style import colour, line_spec, properties, split_properties
 
 _HOLLOW = {"markerfacecolor": "none"}  # MATLAB's markers are, and Matplotlib's are not
 
@@ -99,6 +100,23 @@ def stem(*arguments: Value) -> Value:
     return tops
 
 
+def fplot(function: Value, ends: Value, *style: Value) -> Value:
+    x = np.linspace(*flat(numbers(ends))[:2], 501)
+    return _draw("fplot", _canvas(), (x, arrayfun(function, x), *style))
+
+
+def errorbar(x: Value, y: Value, errors: Value, spec: str = "-") -> Value:
+    if not isinstance(spec, str):
+        raise Unsupported("errorbar with lower and upper errors")
+    data = (flat(reals(item, "errorbar")) for item in (x, y, errors))
+    return _canvas().errorbar(*data, capsize=3, **_HOLLOW | line_spec("errorbar", spec))
+
+
+def fill(x: Value, y: Value, shade: Value, *pairs: Value) -> Value:
+    style = {"facecolor": colour(shade), "edgecolor": "black"} | properties("fill", pairs)
+    return _canvas().fill(*_columns("fill", [numbers(x), numbers(y)]), **style)[0]
+
+
 def _scatter(name: str, count: int, arguments: tuple[Value, ...]) -> Value:
     given, style = split_properties(name, arguments)
     points = [flat(reals(item, name)) for item in given[:count]]
@@ -146,7 +164,7 @@ def bar(*arguments: Value) -> Value:
 
 
 def hist(x: Value, bins: Value = 10, *, nargout: int = 0) -> Value:
-    """Draw a histogram with this many bins, or these centres. With `nargout`, give the counts and centres."""
+    """Count into this many bins, or these centres, and draw. With `nargout`, only give counts and centres."""
     a = reals(x, "hist")
     values = a[np.isfinite(a)]
     if not is_vector(a) or not values.size:
@@ -161,7 +179,7 @@ def hist(x: Value, bins: Value = 10, *, nargout: int = 0) -> Value:
     if nargout:
         return outputs("hist", nargout, oriented(counts, x), oriented(centres, x))
     bar(centres, counts, 1, "EdgeColor", "k")
-    return None
+    return oriented(counts, x)
 
 
 def histogram(x: Value, bins: Value = None) -> Value:

@@ -160,6 +160,8 @@ def dot(x: Value, y: Value, dim: Value = None) -> Value:
 @quiet
 def cross(x: Value, y: Value, dim: Value = None) -> Value:
     a, b = _matching("cross", x, y, dim)
+    if a.shape != matrix(x).shape or a.shape != matrix(y).shape:
+        raise Unsupported("cross of a row and a column")
     if dim is None and 3 in a.shape:
         dim = a.shape.index(3) + 1
     a, axis = along("cross", a, dim)

@@ -21,7 +21,9 @@ _warnings_on: dict[str, bool] = {}
 
 def _message(arguments: tuple[Value, ...]) -> tuple[str, str]:
     """The message and the identifier of `error` or `warning`."""
-    has_identifier = len(arguments) > 1 and re.fullmatch(r"[^\s%]+:[^\s%]*[^\s%:]", arguments[0])
+    if len(arguments) == 1:  # a lone message is no format
+        return arguments[0].removesuffix("\n"), ""
+    has_identifier = re.fullmatch(r"[^\s%]+:[^\s%]*[^\s%:]", arguments[0])
     text = sprintf(*arguments[1:]) if has_identifier else sprintf(*arguments)
     return text.removesuffix("\n"), arguments[0] if has_identifier else ""
 

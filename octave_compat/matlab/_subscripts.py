@@ -9,7 +9,7 @@ import numpy as np
 
 from octave_compat.values import Array, Value
 
-from ._arrays import flat, matrix, reals
+from ._arrays import REAL_SCALARS, flat, matrix, reals
 from ._errors import MatlabError, Unsupported
 
 
@@ -75,6 +75,8 @@ def _resolve(subscript: Value, size: int) -> Subscript:
         raise Unsupported("a slice with bounds as an index, in place of colon(first, last),")
     if isinstance(subscript, slice) or (isinstance(subscript, str) and subscript == ":"):
         return Subscript(np.arange(size), (size, 1), is_colon=True)
+    if type(subscript) in REAL_SCALARS and 1 <= subscript < 2**62 and subscript == int(subscript):
+        return Subscript(np.array([int(subscript) - 1]), (1, 1))
     a = matrix(subscript)
     if a.dtype.kind == "b":
         positions = np.flatnonzero(flat(a))
