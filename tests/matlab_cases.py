@@ -18,6 +18,9 @@ from octave_compat.values import cell
 
 EXAMPLES = int(os.environ.get("MATLAB_EXAMPLES", "30"))
 
+# `_ported` holds what only generated code calls. It mirrors no builtin, so the translator's tests cover it.
+HELPERS = {name for name in ml.__all__ if not getattr(ml, name).__module__.endswith("._ported")}
+
 # Few values, so that ties and zeros are common.
 WHOLE = [1, 2, 0, 3, -1, 5, -2, 7, 4, -6]
 FINITE = [*WHOLE, 0.5, -2.5, 0.1, 0.3, 1.7, -0.25, math.pi]

@@ -101,7 +101,8 @@ def stem(*arguments: Value) -> Value:
 
 
 def fplot(function: Value, ends: Value, *style: Value) -> Value:
-    x = np.linspace(*flat(numbers(ends))[:2], 501)
+    first, last = flat(numbers(ends))[:2]
+    x = np.linspace(first, last, 501)
     return _draw("fplot", _canvas(), (x, arrayfun(function, x), *style))
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from hypothesis import strategies as st
-from matlab_cases import Form, check
+from matlab_cases import HELPERS, Form, check
 from matlab_table import TABLE
 
 from octave_compat import matlab as ml
@@ -39,7 +39,7 @@ def test_helper_agrees_with_octave(octave, form):
 def test_every_public_name_is_compared_or_has_a_reason():
     compared = {name for form in TABLE for name in form.names.split()}
     excused = {name for _, _, names in NOT_COMPARED for name in names.split()}
-    assert sorted(compared | excused) == sorted(ml.__all__)
+    assert sorted(compared | excused) == sorted(HELPERS)
     for _, file, names in NOT_COMPARED:
         used = re.findall(r"\bml\.(\w+)", Path(__file__).with_name(file).read_text(encoding="utf-8"))
         assert set(names.split()) <= set(used)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from matlab_cases import HELPERS
 
 import octave_compat
 from octave_compat import matlab as ml
@@ -138,4 +139,4 @@ def test_everyday_helpers_import_neither_scipy_nor_matplotlib():
 
 def test_the_manual_names_every_helper():
     manual = (Path(__file__).parents[2] / "docs" / "matlab.md").read_text(encoding="utf-8")
-    assert set(ml.__all__) <= set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", manual))))
+    assert not HELPERS.difference(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", manual))))
