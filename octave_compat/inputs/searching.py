@@ -47,35 +47,20 @@ def generate(strategy: st.SearchStrategy[Any], seed: int, count: int) -> list[An
         examples.append(example)
         return False
 
-    _run(strategy, seed, count, keep, float("inf"))
+    run(strategy, seed, count, keep, float("inf"))
     return examples[:count]
 
 
-def shrink(
-    strategy: st.SearchStrategy[Any],
-    seed: int,
-    count: int,
-    is_start: Callable[[Any], bool],
-    is_failure: Callable[[Any], bool],
-    deadline: float,
-) -> None:
-    """Draw what `generate` drew until the chosen failure comes, then offer ever simpler examples."""
-    started = False
-
-    def judge(example: Any) -> bool:
-        nonlocal started
-        started = started or is_start(example)
-        return started and is_failure(example)
-
-    _run(strategy, seed, count, judge, deadline)
-
-
-def _run(
+def run(
     strategy: st.SearchStrategy[Any], seed: int, count: int, judge: Callable[[Any], bool], deadline: float
 ) -> None:
-    """Hypothesis gets a thread of its own, as it refuses to run inside a user's `@given` test.
+    """Draw examples until `judge` calls one a failure, then offer it ever simpler ones.
 
-    `judge` stays in the caller's thread, where Ctrl-C reaches it. Only one of the two runs at a time.
+    Hypothesis cannot shrink a given value. So callers `generate` first, judge that in one batch, and
+    run again with the same seed and count.
+
+    Hypothesis gets a thread of its own, as it refuses to run inside a user's `@given` test. `judge` stays in
+    the caller's thread, where Ctrl-C reaches it. Only one of the two runs at a time.
     """
     questions: SimpleQueue[tuple[bool, Any]] = SimpleQueue()
     answers: SimpleQueue[bool | None] = SimpleQueue()

@@ -194,12 +194,12 @@ class Shrinker:
         strategy = searching.tuples_of(SIMPLEST, len(flat))
         examples = searching.generate(strategy, 0, 60)
         if failing := self._failing([variation(example) for example in examples]):
-            first = examples[failing[0]]
+            verdicts = {example: number in failing for number, example in enumerate(examples)}
 
             def is_failure(example: tuple[float, ...]) -> bool:
-                return example == first or bool(self._failing([variation(example)]))
+                return verdicts[example] if example in verdicts else bool(self._failing([variation(example)]))
 
-            searching.shrink(strategy, 0, 60, lambda example: example == first, is_failure, self._deadline)
+            searching.run(strategy, 0, 60, is_failure, self._deadline)
         return self.best is not start
 
 

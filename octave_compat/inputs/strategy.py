@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from octave_compat.errors import InputError
-from octave_compat.inputs.case import FIRST_BATCH, Case, Fails, as_case
+from octave_compat.inputs.case import FIRST_BATCH, Case, Fails, as_case, size_in_bytes
 
 if TYPE_CHECKING:
     from octave_compat.octave import Session
@@ -56,8 +56,9 @@ class StrategyInputs:
 
         if not isinstance(case.origin, _Run):
             return case
-        start = _key(case)
-        verdicts = {start: True}
+        deadline = time.monotonic() + seconds
+        drawn = self.search(*case.origin)
+        verdicts = dict(zip(map(_key, drawn), fails(drawn), strict=True))
         best = case
 
         def is_failure(example: Any) -> bool:
@@ -66,14 +67,11 @@ class StrategyInputs:
             key = _key(candidate)
             if key not in verdicts:
                 verdicts[key] = fails([candidate])[0]
-            if verdicts[key]:
+            if verdicts[key] and size_in_bytes(candidate.arguments) <= size_in_bytes(best.arguments):
                 best = candidate
             return verdicts[key]
 
-        def is_start(example: Any) -> bool:
-            return _key(as_case(example)) == start
-
-        searching.shrink(self._strategy, *case.origin, is_start, is_failure, time.monotonic() + seconds)
+        searching.run(self._strategy, *case.origin, is_failure, deadline)
         return best
 
 

@@ -84,8 +84,8 @@ def test_a_strategy_draws_and_shrinks():
 def test_a_strategys_case_stays_when_time_is_up():
     inputs = StrategyInputs(st.tuples(st.integers(0, 90)), None)
     case = inputs.search(0, 20)[-1]
-    assert inputs.shrink(case, lambda cases: [True], 0) is case
-    assert inputs.shrink(case, lambda cases: [True], 20).arguments[0] == 0 != case.arguments[0]
+    assert inputs.shrink(case, lambda cases: [True] * len(cases), 0) is case
+    assert inputs.shrink(case, lambda cases: [True] * len(cases), 20).arguments[0] == 0 != case.arguments[0]
 
 
 def test_a_strategy_with_few_cases_fills_its_batches():
@@ -97,7 +97,9 @@ def test_an_error_while_shrinking_reaches_the_caller():
     inputs = StrategyInputs(st.tuples(st.integers(0, 90)), None)
 
     def fails(cases):
-        raise KeyboardInterrupt
+        if len(cases) == 1:  # Hypothesis is running, and has asked about a new example
+            raise KeyboardInterrupt
+        return [case.arguments[0].item() > 10 for case in cases]
 
     with pytest.raises(KeyboardInterrupt):
         inputs.shrink(inputs.search(0, 20)[-1], fails, 20)
