@@ -19,3 +19,5 @@ from .optimize.result import ConvergenceWarning as ConvergenceWarning
 from .optimize.unconstrained import fminunc as fminunc
 
 __version__: str
+from .verification.api import assert_equivalent as assert_equivalent
+from .verification.api import verify as verify

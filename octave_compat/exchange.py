@@ -224,6 +224,8 @@ def _ending(child: Child) -> str:
         time.sleep(0.002)
     if status == -signal.SIGKILL:
         return "was killed, most likely for using too much memory"
+    if status == -signal.SIGXFSZ:
+        return "wrote too much to disk"
     if status is not None and status < 0:
         return f"crashed ({signal.strsignal(-status)})"
     return "ended its process" + ("" if status is None else f" (exit status {status})")

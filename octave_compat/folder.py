@@ -35,6 +35,10 @@ class Folder:
             found += ("/".join([*parts, name]) for name in files if name[0] != ".")
         return sorted(found)
 
+    def has(self, name: str) -> bool:
+        """On disk, `name` may begin with `..`."""
+        return (self._source / name).is_file() if isinstance(self._source, Path) else name in self._source
+
     def with_suffix(self, *suffixes: str) -> list[str]:
         return [name for name in self.names if name.lower().endswith(suffixes)]
 

@@ -1,6 +1,7 @@
 """What the commands share: `--json`, and progress on standard error."""
 
 import json
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -27,7 +28,7 @@ def print_json(document: dict[str, Any]) -> None:
 @contextmanager
 def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
     """Yield `update(label, done, total)`. It draws a bar on a terminal, and nothing elsewhere."""
-    if not click.get_text_stream("stderr").isatty():
+    if not sys.stderr.isatty():
         yield lambda label, done, total: None
         return
 

@@ -38,6 +38,10 @@ _SILENCED = """pause figure plot plot3 hold xlabel ylabel zlabel title legend ax
     semilogx semilogy loglog quiver xlim ylim zlim gca gcf set view clc print saveas""".split()  # noqa: SIM905
 
 
+class NotAFunction(InputError):
+    """The file is a script, or lacks the function asked for."""
+
+
 @dataclass(frozen=True)
 class Program:
     """`.m` texts and data files by relative name, and what was changed in them so that they run anywhere."""
@@ -157,9 +161,9 @@ class MFunction:
         if header := headers.get(name or file[:-2]):
             return cls(program, file, header)
         if not headers:
-            raise InputError(f"{file} defines no function: it is a script, or empty. Give a function file.")
+            raise NotAFunction(f"{file} defines no function: it is a script, or empty. Give a function file.")
         problem = f"has no function {name}" if name else "is a script"
-        raise InputError(
+        raise NotAFunction(
             f"{file} {problem}. Name one of its functions, as in {file}::NAME: {', '.join(headers)}."
         )
 

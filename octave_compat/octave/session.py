@@ -121,7 +121,7 @@ class _Process:
             with _STARTING, _environment(OCTAVE_CLI_OPTIONS=""), contextlib.chdir(work):
                 self._oct2py = _oct2py_class()(
                     executable=shlex.join(
-                        ["env", *variables, str(octave.executable), "--norc", "--no-history"]
+                        ["/usr/bin/env", *variables, str(octave.executable), "--norc", "--no-history"]
                     ),
                     load_octaverc=False,
                     temp_dir=str(work),

@@ -1,0 +1,12 @@
+from .api import assert_equivalent as assert_equivalent
+from .api import verify as verify
+from .engine import verify_function as verify_function
+from .judging import judge as judge
+from .key import Key as Key
+from .port import Port as Port
+from .reference import Reference as Reference
+from .report import Report as Report
+from .signature import Rules as Rules
+from .signature import Signature as Signature
+from .verdict import Cause as Cause
+from .verdict import Verdict as Verdict

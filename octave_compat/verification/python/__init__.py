@@ -1,0 +1,1 @@
+"""Python ports as people write them: reading them, and running only their definitions."""
