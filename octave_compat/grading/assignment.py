@@ -22,13 +22,13 @@ class Task:
     points: float
     inputs: str | None = None
     own_cases: tuple[str, ...] = ()
-    cases: int = 60
+    cases: int = 100
     timeout: float = 5
     edge_share: float = 0.5
     forbid: tuple[str, ...] = ()
     rtol: float | None = None
     atol: float | None = None
-    up_to_sign: bool = False
+    up_to_sign: bool | tuple[str, ...] = False
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,9 @@ _SHARED_KEYS = {
     "forbid": _texts('["std", "var"]'),
     "rtol": _number(0, 1),
     "atol": _number(0, 1e6),
-    "up_to_sign": _Kind("true or false", lambda v: isinstance(v, bool)),
+    "up_to_sign": _Kind(
+        "true, false or a list of outputs", lambda v: isinstance(v, bool) or _texts("").accepts(v)
+    ),
 }
 _FUNCTION_KEYS = {
     "points": _number(0, 100_000),

@@ -6,7 +6,7 @@ This reads the source and runs nothing, so it does not see a name that is put to
 import ast
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import PurePosixPath
@@ -37,8 +37,8 @@ class _Definition:
 _Definitions: TypeAlias = dict[str, _Definition]
 
 
-def uses(sources: Mapping[str, str], file: str, functions: Iterable[str]) -> list[Use]:
-    """All that `functions` in `file` use. `sources` holds the submission's code in that file's language."""
+def uses(sources: Mapping[str, str], file: str, function: str) -> list[Use]:
+    """All that `function` in `file` uses. `sources` holds the submission's code in that file's language."""
     octave = file.endswith(".m")
     definitions = cache(lambda name: (_in_octave if octave else _in_python)(sources[name], name))
     by_stem: dict[str, str] = {}
@@ -55,7 +55,7 @@ def uses(sources: Mapping[str, str], file: str, functions: Iterable[str]) -> lis
         return definitions(by_stem[owner]).get(name) if owner in by_stem else None
 
     found = []
-    pending = [definition for name in functions if (definition := definitions(file).get(name))]
+    pending = [definition] if (definition := definitions(file).get(function)) else []
     seen = set(map(id, pending))
     while pending:
         user = pending.pop(0)

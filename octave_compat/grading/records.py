@@ -28,7 +28,8 @@ class Mark:
     status: Status
     points: float
     out_of: float
-    fault: str = ""  # equal for two students who made the same mistake in this function
+    fault: str = ""  # the kind of mistake, where it is known
+    symptom: str = ""  # equal for two answers that give the same wrong numbers
     cause: str = ""  # a sentence or two
     detail: str = ""  # a small failing input with both values, or the error and its line
     notes: list[str] = field(default_factory=list)

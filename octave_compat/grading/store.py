@@ -30,10 +30,10 @@ _SCHEMA = """
 def open_store(folder: Path) -> Iterator["Store"]:
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Give --out a folder for the results.")
-    folder.mkdir(parents=True, exist_ok=True)
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds answers and marks
     path = folder / DATABASE
     try:
-        with closing(sqlite3.connect(path, timeout=2, isolation_level=None)) as database:
+        with closing(sqlite3.connect(path, timeout=0.5, isolation_level=None)) as database:
             if database.execute("pragma user_version").fetchone()[0] not in (0, FORMAT):
                 raise InputError(f"{path} is from another version of octave-compat. Give another --out.")
             database.executescript(f"{_SCHEMA} pragma user_version = {FORMAT};")

@@ -4,7 +4,7 @@ from octave_compat.grading.names import uses
 
 
 def borrowed(sources, file):
-    return {use.name for use in uses(sources, file, ["f"]) if not use.own}
+    return {use.name for use in uses(sources, file, "f") if not use.own}
 
 
 @pytest.mark.parametrize(
