@@ -189,7 +189,7 @@ class Worker:
         """No code under test has run yet, so a failure here is ours."""
         if self._ready:
             return
-        self._tail = b""
+        self._tail, self._printed = b"", (0, 0)
         try:
             mailbox.watch(lambda: self._listen(mailbox, child), child.clock, Limit(START_SECONDS))
         except Stopped as stop:

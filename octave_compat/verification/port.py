@@ -22,6 +22,7 @@ from octave_compat.verification.signature import Signature
 from octave_compat.verification.verdict import Cause
 
 PYTHON, OCTAVE = (".py", ".ipynb"), (".m",)
+_SPELLINGS = (names.EXACT, names.RESPELLED)
 _ONLY_FUNCTION = 9  # the distance of a function that has another name, but is alone in the file given
 
 
@@ -43,7 +44,8 @@ class Choice(NamedTuple):
 
 class Port:
     """`files` is a folder, or contents by relative name. Functions are looked for in `within`, by default in
-    all of it. `chosen` names the function, or one for each output."""
+    all of it. `chosen` names the function, or one for each output. `wanted` has the names of all that will be
+    looked for, so that `cost` is not taken for a missing `costMulti`."""
 
     def __init__(
         self,
@@ -51,10 +53,11 @@ class Port:
         launcher: Launcher,
         within: Sequence[str] | None = None,
         chosen: Sequence[str] = (),
+        wanted: Sequence[str] = (),
     ):
         self.folder = files if isinstance(files, Folder) else Folder(files)
         self.within = self.folder.with_suffix(*PYTHON, *OCTAVE) if within is None else list(within)
-        self._chosen, self._is_one_file = tuple(chosen), False
+        self._chosen, self._is_one_file, self._wanted = tuple(chosen), False, wanted
         self._python = Worker(launcher, lambda mailbox: launcher.python(mailbox.room))
         self._octave = OctaveProcess(launcher)
         self._scripts: dict[str, Script] = {}
@@ -120,6 +123,10 @@ class Port:
         if self._chosen:
             return names.EXACT if name == self._chosen[0] else None
         distance = names.distance(signature.name, name, signature.outputs)
+        if distance not in _SPELLINGS and any(
+            names.distance(other, name) in _SPELLINGS for other in self._wanted
+        ):
+            return None
         is_home = self._is_one_file or names.distance(signature.name, PurePosixPath(file).stem) is not None
         if distance is None and file and is_home and self._names([file]) == [name]:
             return _ONLY_FUNCTION
