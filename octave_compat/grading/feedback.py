@@ -10,7 +10,9 @@ import numpy as np
 from octave_compat.grading.names import Use
 from octave_compat.grading.records import LABELS, Mark, Status
 from octave_compat.verification import Key, Verdict
+from octave_compat.verification.judging import example_of, main_failures, smallest
 from octave_compat.verification.trial import Trial
+from octave_compat.verification.verdict import Example
 
 LONGEST = 3000  # characters of any one part: a student's error message can be of any length
 
@@ -18,8 +20,9 @@ LONGEST = 3000  # characters of any one part: a student's error message can be o
 _TOLD_APART = {"error", "factor", "sign", "import", "global"}
 
 
-def failed(mark: Mark, verdict: Verdict, symptom: str) -> Mark:
-    cause, example = verdict.cause, verdict.example
+def failed(mark: Mark, verdict: Verdict, key: Key, trial: Trial | None) -> Mark:
+    cause = verdict.cause
+    example = _plainest(key, trial, verdict.example) if trial and verdict.example else None
     sentences = [_extent(mark.status, verdict)]
     parts = []
     fault = ""
@@ -31,12 +34,14 @@ def failed(mark: Mark, verdict: Verdict, symptom: str) -> Mark:
             fault += ": " + (re.sub(r"\d+", "N", cause.text) if cause.kind == "error" else cause.text)[:200]
     if example:
         parts += [("Input", example.call), ("Result", example.difference)]
-    parts.append(("Layout", verdict.layout if example else ""))
+        parts.append(
+            ("Layout", verdict.layout if any(form.has_vector for form in key.signature.forms) else "")
+        )
     detail = "\n".join(
         f"{label:<8}{textwrap.indent(_plain(text), ' ' * 8).lstrip()}" for label, text in parts if text
     )
     cause_text = _plain(" ".join(filter(None, sentences)))
-    return replace(mark, fault=fault, symptom=symptom, cause=cause_text, detail=detail)
+    return replace(mark, fault=fault, symptom=_symptom(key, trial), cause=cause_text, detail=detail)
 
 
 def forbidden(mark: Mark, use: Use) -> Mark:
@@ -52,7 +57,21 @@ def through_helper(mark: Mark, helper: str, state: Status) -> Mark:
     return replace(mark, fault=f"helper: {helper}", symptom="", cause=f"{advice} {mark.cause}")
 
 
-def symptom(key: Key, trial: Trial | None) -> str:
+def _plainest(key: Key, trial: Trial, example: Example) -> Example:
+    """Where ordinary cases fail, so do ones of small whole numbers, and those can be worked by hand."""
+    main = main_failures(key, trial.failures)[0]
+    whole = [
+        failure
+        for failure in trial.failures
+        if key.cases[failure.case].edge == "small whole numbers" and failure.kind == main.kind
+    ]
+    if key.cases[main.case].edge or not whole:
+        return example
+    plain = example_of(key, trial.runner, smallest(key, whole, main.kind))
+    return min(example, plain, key=lambda each: len(each.call))
+
+
+def _symptom(key: Key, trial: Trial | None) -> str:
     """Equal for two answers, in either language, that give the same wrong numbers."""
     failures = [each for each in (trial.failures if trial else []) if each.kind in ("value", "shape")]
     hashed = hashlib.sha256()

@@ -3,12 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from contextlib import ExitStack
+from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import PurePosixPath
 
 from octave_compat import wire
 from octave_compat.exchange import Limit
+from octave_compat.folder import Folder
 from octave_compat.grading import feedback
 from octave_compat.grading.names import Use, uses
 from octave_compat.grading.records import Files, Mark, Result, Status
@@ -17,7 +19,7 @@ from octave_compat.process import Launcher
 from octave_compat.verification import Key, Port, Verdict
 from octave_compat.verification.judging import CHOICES, best_trial, verdict_of
 from octave_compat.verification.names import distance
-from octave_compat.verification.port import Missing
+from octave_compat.verification.port import OCTAVE, PYTHON, Missing
 from octave_compat.verification.runners import OctaveRunner
 from octave_compat.verification.trial import Trial
 
@@ -34,10 +36,20 @@ def marks(scheme: Scheme, files: Files, launcher: Launcher) -> Iterator[Mark]:
     if warm := getattr(launcher, "warm", None):
         warm(_imports(files))  # so that a slow library is not charged to the student's time
     rubrics = {rubric.name: rubric for rubric in scheme.rubrics}
-    with Port(_with_provided(files, scheme.provided), launcher) as port:
-        attempt = cache(lambda name: _attempt(rubrics[name], port))
+    with ExitStack() as stack:
+        ports = [stack.enter_context(port) for port in _ports(scheme, files, launcher)]
+        attempt = cache(lambda name: _best_attempt(rubrics[name], ports))
         for name in rubrics:
-            yield _mark(attempt(name), [other for other in rubrics if other != name], attempt)
+            yield _mark(attempt(name), scheme.functions, attempt)
+
+
+def _ports(scheme: Scheme, files: Files, launcher: Launcher) -> list[Port]:
+    """One for each language, so that a starter file left in one cannot hide the answer in the other."""
+    folders = sorted({PurePosixPath(name).parent for name in files})
+    provided = {str(folder / name): data for folder in folders for name, data in scheme.provided.items()}
+    folder = Folder(provided | files)
+    languages = [within for suffixes in (PYTHON, OCTAVE) if (within := folder.with_suffix(*suffixes))]
+    return [Port(folder, launcher, within, wanted=scheme.functions) for within in languages or [[]]]
 
 
 @dataclass(frozen=True)
@@ -58,14 +70,40 @@ class _Attempt:
         found = [use for file, name in entries for use in uses(runner.texts, file, name)]
         return [Use(use.name, *runner.place(use.file, use.line), use.own) for use in found]
 
-    @property
+    @cached_property
+    def forbidden(self) -> Use | None:
+        names = {name.rpartition(".")[2] for name in self.rubric.forbid}
+        return next((use for use in self.uses if use.name in names and not use.own), None) if names else None
+
+    @cached_property
     def status(self) -> Status:
-        verdict = self.verdict
-        if verdict.same:
+        if self.forbidden:
+            return "forbidden"
+        if self.verdict.same:
             return "right"
-        if verdict.status == "edge" and self.trial and not _is_guess(self.rubric.key, self.trial):
+        if self.verdict.status == "edge" and self.trial and not _is_guess(self.rubric.key, self.trial):
             return "edge"
-        return "missing" if verdict.cause and verdict.cause.kind == "missing" else "wrong"
+        return "missing" if self._cause == "missing" else "wrong"
+
+    @property
+    def rank(self) -> tuple[int, bool]:
+        """Lower is the better answer, or at least the one that the student meant."""
+        return ("right", "edge", "forbidden", "wrong", "missing").index(
+            self.status
+        ), self._cause == "template"
+
+    @property
+    def _cause(self) -> str:
+        return self.verdict.cause.kind if self.verdict.cause else ""
+
+
+def _best_attempt(rubric: Rubric, ports: list[Port]) -> _Attempt:
+    attempts = []
+    for port in ports:
+        attempts.append(_attempt(rubric, port))
+        if attempts[-1].status == "right":
+            break
+    return min(attempts, key=lambda attempt: attempt.rank)
 
 
 def _attempt(rubric: Rubric, port: Port) -> _Attempt:
@@ -73,33 +111,33 @@ def _attempt(rubric: Rubric, port: Port) -> _Attempt:
         choices = port.find(rubric.key.signature, Limit(rubric.timeout, rubric.timeout))
     except Missing as missing:
         return _Attempt(rubric, Verdict(rubric.name, "missing", cause=missing.cause))
-    trial = best_trial(
-        rubric.key, port, [runner for choice in choices[:CHOICES] for runner in choice.runners]
-    )
+    runners = [runner for choice in choices[:CHOICES] for runner in choice.runners]
+    trial = best_trial(rubric.key, port, runners)
     return _Attempt(rubric, verdict_of(rubric.key, trial), trial)
 
 
-def _mark(own: _Attempt, others: list[str], attempt: Callable[[str], _Attempt]) -> Mark:
+def _mark(own: _Attempt, functions: list[str], attempt: Callable[[str], _Attempt]) -> Mark:
     rubric, verdict, status = own.rubric, own.verdict, own.status
-    share = {"right": 1, "edge": rubric.edge_share}.get(status, 0)
-    points = round(share * rubric.points, 2)
+    points = round({"right": 1.0, "edge": rubric.edge_share}.get(status, 0.0) * rubric.points, 2)
     result = Mark(rubric.name, status, points, rubric.points, notes=verdict.notes, file=verdict.port)
-
-    if forbidden := {name.rpartition(".")[2] for name in rubric.forbid}:
-        for use in own.uses:
-            if use.name in forbidden and not use.own:
-                return feedback.forbidden(replace(result, status="forbidden", points=0), use)
     if status == "right":
         return result
+    if own.forbidden:
+        return feedback.forbidden(result, own.forbidden)
 
-    result = feedback.failed(result, verdict, feedback.symptom(rubric.key, own.trial))
-    for helper in others:
-        # A name that the student does not define is a library's, unless the error is that it is undefined.
-        called = (use.name for use in own.uses if use.own or re.search(rf"'{use.name}'", result.cause))
-        if any(distance(helper, name) is not None and distance(rubric.name, name) is None for name in called):
-            if (state := attempt(helper).status) != "right" and (state != "edge" or status == "edge"):
-                return feedback.through_helper(result, helper, state)
+    result = feedback.failed(result, verdict, rubric.key, own.trial)
+    # A name that the student does not define is a library's, unless the error is that it is undefined.
+    called = dict.fromkeys(use.name for use in own.uses if use.own or f"'{use.name}'" in result.cause)
+    to_blame = ("edge",) if status == "edge" else ("wrong", "missing")
+    for helper in (_graded_as(name, functions) for name in called):
+        if helper and helper != rubric.name and attempt(helper).status in to_blame:
+            return feedback.through_helper(result, helper, attempt(helper).status)
     return result
+
+
+def _graded_as(name: str, functions: list[str]) -> str | None:
+    near = {function: gap for function in functions if (gap := distance(function, name)) is not None}
+    return min(near, key=near.__getitem__, default=None)
 
 
 def _is_guess(key: Key, trial: Trial) -> bool:
@@ -116,13 +154,7 @@ def _is_guess(key: Key, trial: Trial) -> bool:
     return 2 * len(telling & missed) > len(telling)
 
 
-def _with_provided(files: Files, provided: Files) -> Files:
-    folders = {PurePosixPath(name).parent for name in files}
-    given = {str(folder / name): data for folder in sorted(folders) for name, data in provided.items()}
-    return given | files
-
-
 def _imports(files: Files) -> set[str]:
-    code = b"\n".join(data for name, data in files.items() if name.endswith((".py", ".ipynb")))
+    code = b"\n".join(data for name, data in files.items() if name.endswith(PYTHON))
     found = re.findall(rb"\b(?:from +([\w.]+) +)?import +([\w.]+)", code)
     return {b".".join(filter(None, parts)).decode() for parts in found}

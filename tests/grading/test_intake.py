@@ -124,7 +124,8 @@ def test_moodle(download):
 
 def test_blackboard(download):
     latest = "Lab_1_s_01_attempt_2026-03-02-10-00-00"
-    receipt = f"Nom : Student One (s_01)\r\n\r\nFichiers :\r\n\tNom d'origine : my_fun.m\r\n\tNom : {latest}_my5ffun.m\r\n"
+    receipt = "Nom : Student One (s_01)\r\n\r\nFichiers :\r\n"
+    receipt += f"\tNom d'origine : my_fun.m\r\n\tNom : {latest}_my5ffun.m\r\n"
     students, _ = download(
         {
             "Lab_1_s_01_attempt_2026-03-01-10-00-00_rms.m": b"old",
@@ -224,7 +225,7 @@ def test_what_is_too_large_deep_or_damaged_is_refused_and_the_rest_is_read(tmp_p
         "deep.zip": deep,
         "cut.zip": zipped({"a.m": b"1"})[:-9],
         "big.m": b" " * 3_000_000,
-        "w.mlx": b"",
+        "my_fun.mlx": b"",
     }
     for name, content in {"rms.m": b"1", **others}.items():
         (tmp_path / name).write_bytes(content)

@@ -97,6 +97,16 @@ def test_a_constant_a_guess_or_a_near_miss_earns_nothing(marks, name, body):
     assert (lost.status, lost.points) == ("wrong", 0)
 
 
+def test_a_starter_file_in_one_language_does_not_hide_the_answer_in_the_other(marks):
+    starter = m("isZero", "y = 0;")
+    assert marks(starter | py(is_zero="return x == 0"))["isZero"].points == 2
+    assert marks(starter | py(is_zero="return x != 0"))["isZero"].file == "work.py::is_zero"
+
+
+def test_a_wrong_call_of_a_library_function_is_reported_as_that(marks):
+    assert "Invalid call to trace" in marks(m("rotate", "y = trace();"))["rotate"].cause
+
+
 def test_an_own_case_is_graded(marks):
     assert marks(py(rotate="return 1j * np.nan_to_num(x)"))["rotate"].points < 4
 

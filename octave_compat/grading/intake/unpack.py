@@ -46,7 +46,7 @@ def unpack(entries: list[Entry], functions: Collection[str]) -> Submission:
     submission = Submission({})
     with ExitStack() as stack:
         found = list(_Opener(stack, submission.refused).files(entries))
-        usable = _usable(found, submission.refused)
+        usable = _usable(found, functions, submission)
         wrapper = os.path.commonprefix([entry.path for entry in usable if _is_code(entry)]).rpartition("/")[0]
         usable = [replace(entry, path=entry.path.removeprefix(f"{wrapper}/")) for entry in usable]
         _read(_restore_names(usable, functions, submission.notes), submission)
@@ -99,13 +99,17 @@ def _is_code(entry: Entry) -> bool:
     return _suffix(entry.path) in CODE_SUFFIXES
 
 
-def _usable(entries: list[Entry], refused: list[str]) -> list[Entry]:
+def _usable(entries: list[Entry], functions: Collection[str], submission: Submission) -> list[Entry]:
     """Code, then the small data files that it may load."""
     code, data = [], []
+    refused, has_code = submission.refused, any(map(_is_code, entries))
     for entry in entries:
         suffix = _suffix(entry.path)
         if suffix in _UNREADABLE:
-            refused.append(f"{entry.path}: not read, because {_UNREADABLE[suffix]}")
+            is_answer = PurePosixPath(entry.path).stem in functions or not has_code
+            (refused if is_answer else submission.notes).append(
+                f"{entry.path}: not read, because {_UNREADABLE[suffix]}"
+            )
         elif suffix in CODE_SUFFIXES and entry.size > CODE_SUFFIXES[suffix]:
             limit = CODE_SUFFIXES[suffix] // MEGABYTE
             refused.append(f"{entry.path}: refused, because it is larger than {limit} MB")
