@@ -264,7 +264,10 @@ from ._ported import evaluate as evaluate
 from ._ported import given as given
 from ._ported import grow as grow
 from ._ported import named as named
+from ._ported import range_end as range_end
 from ._ported import shaped as shaped
+from ._ported import shared as shared
+from ._ported import solve as solve
 from ._predicates import class_ as class_
 from ._predicates import is_function_handle as is_function_handle
 from ._predicates import isa as isa

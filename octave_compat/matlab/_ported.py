@@ -3,6 +3,7 @@
 Each `as_` function passes None through, for a parameter that was left out.
 """
 
+import math
 import re
 from collections.abc import Callable, Collection, Mapping
 
@@ -10,9 +11,10 @@ import numpy as np
 
 from octave_compat.values import Array, Value
 
-from ._arrays import REAL_SCALARS, matrix, narrowed, size_text, whole
+from ._arrays import EPS, REAL_SCALARS, empty, matrix, narrowed, size_text, whole
 from ._errors import MatlabError, Unsupported
 from ._functions import feval, str2func
+from ._operators import mldivide
 
 _FLOAT = np.dtype(float)
 
@@ -154,3 +156,27 @@ def evaluate(text: str, variables: Mapping[str, Value], *, nargout: int = 1) -> 
     if function is not None and not (callable(function) or isinstance(function, str)):
         raise Unsupported(f"eval({text!r}), which is an index and not a call,")
     return call(str2func(found[1]) if function is None else function, *arguments, nargout=nargout)
+
+
+def range_end(last: Value) -> int:
+    """The last element of `1:last`, or less than 1 if it has none. `0.3 / 0.1`, just short of 3, gives 3."""
+    nearest = round(last)
+    return nearest if abs(nearest - last) < 3 * EPS * abs(nearest) else math.floor(last)
+
+
+def solve(a: Array, b: Array) -> Array:
+    r"""`a \ b` in NumPy's shapes: a 1-D `b` is a column, and gives a 1-D result."""
+    x = matrix(mldivide(a, b[:, None] if b.ndim == 1 else b))
+    return x[:, 0] if b.ndim == 1 else x
+
+
+class _Shared:
+    """The `global` variables of ported code. Each starts as `[]`."""
+
+    def __getattr__(self, name: str) -> Array:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return empty()
+
+
+shared = _Shared()

@@ -15,9 +15,10 @@ from octave_compat.translate._code import (
     infix,
     plus,
     string,
+    without_integers,
 )
 from octave_compat.translate._sizes import ONE, ZERO, Size, fresh
-from octave_compat.translate._types import Kind, Layout, Type, common_kind, shaped
+from octave_compat.translate._types import Kind, Layout, Type, common_kind, integer, shaped
 
 
 def range_(first: Code, step: Code, last: Code) -> Code:
@@ -25,28 +26,17 @@ def range_(first: Code, step: Code, last: Code) -> Code:
     bounds = (first, step, last)
     given = bounds if step.literal != 1 else (first, last)
     if not all(code.type.is_real for code in bounds):
-        return helper(
-            "colon",
-            *given,
-            known=Type(
-                Kind.UNKNOWN
-                if Kind.TEXT in (first.type.kind, last.type.kind)
-                or first.type.kind is last.type.kind is Kind.UNKNOWN
-                else Kind.REAL,
-                rows=ONE,
-            ),
-        )
+        is_numbers = first.type.is_number or last.type.is_number  # and not a range of letters
+        return helper("colon", *given, known=Type(Kind.REAL if is_numbers else Kind.UNKNOWN, rows=ONE))
     rising = step.type.bounds[0] > 0
     integers = first.type.is_whole and step.type.is_whole and step.type.never_zero
-    # `int` rounds towards zero, which is the right way only for some ends.
-    ends_well = last.type.is_whole or (rising and first.type.bounds[0] >= 1)
-    if (
-        not (integers and ends_well and all(code.type.is_scalar for code in bounds))
-        or last.literal == math.inf
-    ):
+    integers &= all(code.type.is_scalar for code in bounds) and last.literal != math.inf
+    if integers and not last.type.is_whole and first.literal == step.literal == 1:
+        last = call("ml.range_end", last, known=integer(fresh(None)))
+    if not (integers and last.type.is_whole):
         low = first.type.bounds[0] if rising else -math.inf
-        return firm(helper("colon", *given, known=Type(Kind.REAL, rows=ONE, low=low, whole=integers)))
-    first, step, last = (_valued(as_int(code)) for code in bounds)
+        return firm(helper("colon", *given, known=Type(Kind.REAL, rows=ONE, low=low)))
+    first, step, last = (_valued(as_int(code)) for code in (first, step, last))
     least, most = (first, last) if rising else (last, first)
     known = shaped(Kind.INT, ONE, _length(least, step, most), low=least.type.bounds[0], top=most.type.value)
     if known.is_scalar:
@@ -143,7 +133,9 @@ def _stack(items: list[Code], vertical: bool) -> Code:
     lengths = [code.type.rows if vertical else code.type.columns for code in items]
     # MATLAB passes over empty blocks that do not fit.
     if len(set(widths)) > 1 and not all(code.type.count.at_least(1) for code in items):
-        return helper(name, *map(_unless_mask, items), known=replace(element, kind=_library_kind(element)))
+        return helper(
+            name, *map(without_integers, items), known=replace(element, kind=_library_kind(element))
+        )
     width, length = ONE if ONE in widths else widths[0], sum(lengths, ZERO)
     known = element.resized(*((length, width) if vertical else (width, length)))
     blocks = [firm(code) for code in items]
@@ -158,15 +150,11 @@ def _stack(items: list[Code], vertical: bool) -> Code:
         blocks = [code if code.type.layout is Layout.COLUMN else as_any(code) for code in blocks]
         known = replace(known, layout=Layout.MATRIX)
     if known.is_scalar:
-        return helper(name, *map(_unless_mask, items), known=replace(known, kind=_library_kind(element)))
+        return helper(name, *map(without_integers, items), known=replace(known, kind=_library_kind(element)))
     code = call(function, "[" + ", ".join(map(str, blocks)) + "]", known=known)
     return (
         code if _has_doubles(items, known) else as_float(code.typed(kind=Kind.INT)).typed(whole=known.whole)
     )
-
-
-def _unless_mask(code: Code) -> Code:
-    return as_float(code) if code.type.kind is Kind.INT and not code.type.is_scalar else code
 
 
 def _library_kind(element: Type) -> Kind:
@@ -174,5 +162,5 @@ def _library_kind(element: Type) -> Kind:
 
 
 def cell_array(rows: list[list[Code]]) -> Code:
-    lists = ["[" + ", ".join(as_any(_unless_mask(code)).text for code in row) + "]" for row in rows]
+    lists = ["[" + ", ".join(as_any(without_integers(code)).text for code in row) + "]" for row in rows]
     return call("ml.cell_array", *lists, known=Type())

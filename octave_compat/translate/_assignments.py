@@ -22,7 +22,7 @@ from octave_compat.translate._scope import Scope
 from octave_compat.translate._sizes import fresh
 from octave_compat.translate._subscripts import for_helper
 from octave_compat.translate._types import Kind, Layout, Type
-from octave_compat.translate._usage import bare, root
+from octave_compat.translate._usage import bare, names, root
 
 
 def assign(scope: Scope, node: n.Assign) -> list[str]:
@@ -40,8 +40,57 @@ def assign(scope: Scope, node: n.Assign) -> list[str]:
     if isinstance(target, n.Name) and isinstance(value, n.Lambda):
         types = _handles.scalar_parameters(scope, target.name, value)
         return store(scope, target.name, _handles.handle(scope, value, types))
+    scope.mask = _shared_mask(scope, target, value)
     found = outputs(scope, value, 1)
-    return _put(scope, target, found) if isinstance(found, Code) else _unpack(scope, [target], found)
+    lines = _put(scope, target, found) if isinstance(found, Code) else _unpack(scope, [target], found)
+    scope.mask = ""
+    return lines
+
+
+def _shared_mask(scope: Scope, target: n.Expression, value: n.Expression) -> str:
+    """The mask of `y(mask) = 2 * x(mask)`, if the value is made element by element from what it picks."""
+    match target:
+        case n.Index(target=n.Name(name=name), arguments=[n.Name() | n.Binary() as mask], braces=False):
+            known = scope.types.get(name)
+        case _:
+            return ""
+    text = scope.routine.source.text
+
+    def is_scalar(node: n.Node) -> bool:
+        return all(item in scope.types and scope.types[item].is_scalar for item in names(node))
+
+    def is_elementwise(node: n.Expression) -> bool:
+        match bare(node):
+            case n.Index(target=n.Name(name=array), arguments=[only]) if array in scope.types:
+                return text[only.start : only.end] == text[mask.start : mask.end] and _is_like(
+                    scope.types[array], known
+                )
+            case n.Index(target=n.Name(name="exp" | "log" | "sqrt" | "abs" as function), arguments=[only]):
+                return not scope.routine.find(function) and is_elementwise(only)
+            case n.Unary(operand=operand):
+                return is_elementwise(operand)
+            case n.Binary(operator="+" | "-" | ".*" | "./" | ".^", left=left, right=right):
+                return is_elementwise(left) and is_elementwise(right)
+            case n.Binary(operator="*" | "/" as symbol, left=left, right=right):
+                return (is_elementwise(left) and is_scalar(right)) or (
+                    symbol == "*" and is_scalar(left) and is_elementwise(right)
+                )
+            case n.Name() | n.Number():
+                return is_scalar(node)
+        return False
+
+    if not (known and known.layout is Layout.MATRIX and known.kind is Kind.REAL and is_elementwise(value)):
+        return ""
+    if any(isinstance(item, n.End) for item in n.walk(mask)):
+        return ""
+    code = expression(scope, mask)
+    scope.mask = code.text
+    is_real = expression(scope, value).type.is_real
+    return code.text if is_real and code.type.kind is Kind.BOOL and _is_like(code.type, known) else ""
+
+
+def _is_like(a: Type, b: Type | None) -> bool:
+    return bool(b and a.is_array and (a.layout, a.rows, a.columns) == (b.layout, b.rows, b.columns))
 
 
 def _is_deletion(target: n.Index, value: n.Expression) -> bool:
@@ -59,19 +108,19 @@ def _delete(scope: Scope, target: n.Index) -> list[str]:
 def _unpack(scope: Scope, targets: list[n.Expression], found: Code | Outputs) -> list[str]:
     if isinstance(found, Code) or len(found.types) < len(targets):
         raise Refused(f"this does not give the {len(targets)} values that are asked of it")
-    holders = [_holder(scope, target, position) for position, target in enumerate(targets)]
+    variables = {target.name for target in targets if isinstance(target, n.Name)}
+    # A function's output may be another of its outputs, or an argument. The library's are all new.
+    shares = frozenset() if found.text.startswith(("ml.", "map(")) else found.shares | variables
+    places, lines = [], []
+    for position, (target, known) in enumerate(zip(targets, found.types, strict=False)):
+        holder = _holder(scope, target, position)
+        stored = _put(scope, target, Code(holder, known, shares=shares))
+        is_direct = len(stored) == 1 and not lines and stored[0].endswith(f"] = {holder}")
+        places.append(stored[0].removesuffix(f" = {holder}") if is_direct else holder)
+        lines += [] if is_direct else stored
     spare = len(found.types) - len(targets)
-    rest = ["*_"] if spare > 1 or not found.whole else ["_"] * spare
-    lines = [f"{', '.join(holders + rest)} = {found.text}"]
-    for position, (target, holder, known) in enumerate(zip(targets, holders, found.types, strict=False)):
-        # One output may be another, or an argument.
-        others = {
-            item.name for item in targets[:position] + targets[position + 1 :] if isinstance(item, n.Name)
-        }
-        is_library = found.text.startswith("ml.")
-        code = Code(holder, known, shares=frozenset() if is_library else found.shares | others)
-        lines += [line for line in _put(scope, target, code) if line != f"{holder} = {holder}"]
-    return lines
+    places += ["*_"] if spare > 1 or not found.whole else ["_"] * spare
+    return [f"{', '.join(places)} = {found.text}", *lines]
 
 
 def _holder(scope: Scope, target: n.Expression, position: int) -> str:
@@ -121,6 +170,8 @@ def _path(scope: Scope, target: n.Expression) -> list[str]:
 def store(scope: Scope, variable: str, value: Code) -> list[str]:
     """`variable = value`."""
     before, name = scope.types.get(variable), scope.name(variable)
+    if variable in scope.usage.shared:  # any call may change it
+        return [f"{name} = {any_arguments([scope.snapshot(value)])[0]}"]
     value = _held(scope, variable, _with_right_kind(scope, variable, value))
     known = value.type
     if (
@@ -133,10 +184,11 @@ def store(scope: Scope, variable: str, value: Code) -> list[str]:
     if known.kind is Kind.INT and known.is_scalar and not known.value:
         low = known.bounds[0]
         known = replace(known, value=fresh(int(low) if abs(low) < 2**53 else None))
-    scope.types[variable] = known
-    scope.assigned.append((variable, known))
+    scope.set(variable, known)
     if value.origin == "lambda":
         return [f"def {name}({value.parts[0]}):", f"    return {value.parts[1]}"]
+    if value.text == name:
+        return []
     return [assignment(name, value, in_place=known.is_scalar and bool(before and before.is_scalar))]
 
 

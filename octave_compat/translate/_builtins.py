@@ -144,19 +144,24 @@ def _filled(name: str, arguments: list[Code]) -> Code | None:
     if not (sizes := _sizes(arguments)):
         return None
     fill = CONSTANTS.get(name) or constant(float(name == "ones"))
-    text, known = _shape(sizes)
+    shape, known = _shape(sizes)
     known = fill.type.resized(known.rows, known.columns)
-    if (
-        arguments[0].origin == "size"
-        and (like := arguments[0].parts[2]).type.layout is known.layout
-        and like.text.isidentifier()
-    ):
-        text = f"{like}.shape" if not like.type.python else text
-    if known.is_scalar and text.startswith("("):
+    if known.is_scalar:
         return fill
-    if name in ("zeros", "ones"):
-        return call(f"np.{name}", text, known=known)
-    return call("np.full", text, fill, known=known)
+
+    def made(shape: str, known: Type) -> Code:
+        is_full = name not in ("zeros", "ones")
+        return (
+            call("np.full", shape, fill, known=known) if is_full else call(f"np.{name}", shape, known=known)
+        )
+
+    like = arguments[0].parts[2] if arguments[0].origin == "size" else None
+    if like and like.type.layout is known.layout and like.text.isidentifier():
+        shape = f"{like}.shape"
+    if not known.is_vector:
+        return made(shape, known)
+    whole = made(f"({sizes[0]}, {sizes[1]})", replace(known, layout=Layout.MATRIX))
+    return replace(made(shape, known), origin="ravel", parts=(whole,))
 
 
 @_rule("eye")

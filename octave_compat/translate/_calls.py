@@ -14,6 +14,7 @@ from octave_compat.translate._code import (
     boolean,
     call,
     in_layout,
+    without_integers,
 )
 from octave_compat.translate._scope import Scope
 from octave_compat.translate._signatures import bind, data_type, instantiate
@@ -53,6 +54,8 @@ def call_name(scope: Scope, name: str, nodes: list[n.Expression], count: int) ->
 def call_with(scope: Scope, name: str, arguments: list[Code], count: int) -> Code | Outputs:
     if callee := scope.routine.find(name):
         return _call_routine(scope, callee, arguments, count)
+    if name in ("size", "rows", "columns", "vecnorm", "mtimes", "dot"):
+        scope.needs_orientation(*arguments[:1])
     if special := _special(scope, name, arguments, count):
         return special
     if count <= 1 and (code := _builtins.native(name, arguments)):
@@ -154,16 +157,7 @@ def _call_routine(scope: Scope, callee: "Routine", arguments: list[Code], count:
         raise Refused(f"`{callee.name}` is called with more arguments than it has parameters")
     if count > len(callee.outputs):
         raise Refused(f"`{callee.name}` is called with more outputs than it has")
-    types = [
-        (
-            code
-            if code.type.is_scalar and code.type.kind is Kind.INT
-            else as_float(code)
-            if code.type.kind is Kind.INT
-            else code
-        ).type
-        for code in arguments
-    ]
+    types = [without_integers(code).type for code in arguments]
     if spreads := [position for position, code in enumerate(arguments) if code.origin == "spread"]:
         types = types[: spreads[0]] + [Type() for _ in callee.parameters[spreads[0] :]]
     signature, results = callee.called_with(scope.routine, types[: len(callee.parameters)])
@@ -185,6 +179,4 @@ def _passed(code: Code, parameter: Type, callee: "Routine") -> Code:
     if callee.is_public:
         is_misread = code.type.layout is Layout.ROW and parameter.layout is not Layout.ROW
         return as_any(code) if is_misread else code
-    if code.type.kind is Kind.INT and not code.type.is_scalar:
-        code = as_float(code)
-    return in_layout(code, parameter.layout)
+    return in_layout(without_integers(code), parameter.layout)

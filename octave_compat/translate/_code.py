@@ -161,6 +161,11 @@ def as_float(code: Code) -> Code:
     return Code(f"{code.atom}.astype(float)", known)
 
 
+def without_integers(code: Code) -> Code:
+    """An array of integers as doubles, before it goes where it could be assigned into or overflow."""
+    return as_float(code) if code.type.kind is Kind.INT and not code.type.is_scalar else code
+
+
 def as_int(code: Code) -> Code:
     """A real scalar or array that is about to be a size or an index, where MATLAB wants whole numbers too."""
     if code.type.kind is Kind.INT:

@@ -5,11 +5,13 @@ from dataclasses import replace
 
 from octave_compat.syntax import nodes as n
 from octave_compat.translate import _arrays, _statements
-from octave_compat.translate._code import Binding, Code, Refused, as_any, as_float, call, firm, infix
+from octave_compat.translate._assignments import store
+from octave_compat.translate._code import EMPTY, Binding, Code, Refused, as_any, as_float, call, firm, infix
 from octave_compat.translate._expressions import expression, test
 from octave_compat.translate._scope import Loop, Scope, Types, join_paths
 from octave_compat.translate._sizes import ONE, ZERO, fresh, now
 from octave_compat.translate._types import Kind, Layout, Type, forget, integer, join, scalar
+from octave_compat.translate._usage import parameter_name
 
 DEEPEST_LOOP = 12
 
@@ -28,8 +30,8 @@ def statement(scope: Scope, node: n.Statement) -> list[str]:
             return _try(scope, node)
         case n.Jump(keyword=keyword):
             return _jump(scope, keyword)
-        case n.Declare(keyword=keyword):
-            raise Refused(f"`{keyword}` variables are not supported. Pass them as arguments")
+        case n.Declare():
+            return _declare(scope, node)
     raise Refused("a function inside another function or a block is not supported")
 
 
@@ -175,19 +177,16 @@ def _for(scope: Scope, node: n.For) -> list[str]:
     is_private = variable not in usage.public_counters and not (
         usage.evaluates_text or scope.routine.is_script
     )
-    shift = (
-        is_range
-        and is_private
-        and (variable in usage.subscripts or (not usage.reads[variable] and values.parts[0].literal == 1))
-    )
+    reads = usage.reads[variable]
+    is_index = 2 * usage.as_index[variable] >= reads if reads else is_range and values.parts[0].literal == 1
+    shift = is_range and is_private and is_index  # then it counts from 0, as Python's indices do
     text, known = _counting(values, int(shift)) if is_range else _columns(scope, values)
     name = scope.name(variable)
 
     def once() -> list[str]:
         outer = scope.shifted
         scope.shifted = outer | {variable} if shift else outer - {variable}
-        scope.types[variable] = known
-        scope.assigned.append((variable, known))
+        scope.set(variable, Type() if variable in usage.shared else known)
         lines = _suite(scope, f"for {name} in {text}", node.body, node.values.end, node.end)
         scope.shifted = outer
         return lines
@@ -255,4 +254,19 @@ def _try(scope: Scope, node: n.Try | n.UnwindProtect) -> list[str]:
         header += f" as {scope.name(node.error_name)}"
     lines += ["except ml.Unsupported:", "    raise", *_suite(scope, header, second, middle, node.end)]
     _meet(scope, [finished, _leave(scope)])
+    return lines
+
+
+def _declare(scope: Scope, node: n.Declare) -> list[str]:
+    """A global is an attribute of `ml.shared`, and a persistent variable one of its function."""
+    lines = []
+    for position, item in enumerate(node.variables):
+        variable = parameter_name(item, position)
+        if variable in scope.routine.parameters or (node.keyword == "persistent" and scope.routine.is_script):
+            raise Refused(f"`{variable}` cannot be `{node.keyword}` here")
+        holder, _, name = scope.name(variable).rpartition(".")
+        scope.set(variable, Type())
+        if isinstance(item, n.Assign) or node.keyword == "persistent":
+            value = expression(scope, item.value) if isinstance(item, n.Assign) else EMPTY
+            lines += [f"if {name!r} not in vars({holder}):", *indented(store(scope, variable, value))]
     return lines

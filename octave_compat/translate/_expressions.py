@@ -55,6 +55,8 @@ def outputs(scope: Scope, node: n.Expression, count: int) -> Code | Outputs:
             return _short_circuit(scope, node, in_test=False)
         case n.Binary(operator=symbol, left=left, right=right):
             a, b = expression(scope, left), expression(scope, right)
+            if symbol == "*":
+                scope.needs_orientation(a, b)
             return _calls.nargin_test(scope, symbol, a, b) or _operators.binary(symbol, a, b)
         case n.Range():
             return _arrays.range_(*range_bounds(scope, node))

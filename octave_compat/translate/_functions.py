@@ -10,7 +10,7 @@ from octave_compat.translate._comments import docstring
 from octave_compat.translate._control import indented
 from octave_compat.translate._scope import Lessons, Scope
 from octave_compat.translate._signatures import Signature, converted
-from octave_compat.translate._sizes import fresh
+from octave_compat.translate._sizes import ONE, fresh
 from octave_compat.translate._statements import block
 from octave_compat.translate._types import Kind, Layout, Type, integer, join
 
@@ -61,9 +61,8 @@ def translate_routine(routine: "Routine", signature: Signature) -> Translation:
 
 
 def _in_layout(layout: Layout, routine: "Routine") -> Type:
-    one = Type().element().rows
-    rows = one if layout in (Layout.ROW, Layout.SCALAR) else fresh(vague=False)
-    columns = one if layout in (Layout.COLUMN, Layout.SCALAR) else fresh(vague=False)
+    rows = ONE if layout in (Layout.ROW, Layout.SCALAR) else fresh(vague=layout is Layout.ANY)
+    columns = ONE if layout in (Layout.COLUMN, Layout.SCALAR) else fresh(vague=layout is Layout.ANY)
     return Type(
         Kind.REAL,
         layout,
@@ -133,9 +132,7 @@ def _enter(scope: Scope, name: str, known: Type) -> list[str]:
     )
     plain = code.text
     lines = store(scope, name, replace(code, shares=frozenset({"the caller's"})))
-    if lines == [f"{text} = {text}"]:
-        return []
-    needs_value = name in scope.optional and lines != [f"{text} = {plain}"]
+    needs_value = name in scope.optional and lines not in ([], [f"{text} = {plain}"])
     return [f"if {text} is not None:", *indented(lines)] if needs_value else lines
 
 

@@ -18,6 +18,7 @@ from octave_compat.translate._code import (
 )
 from octave_compat.translate._scope import Lessons, Scope
 from octave_compat.translate._signatures import Closure, generalise
+from octave_compat.translate._sizes import ONE
 from octave_compat.translate._types import Kind, Layout, Type, join, scalar
 from octave_compat.translate._usage import Usage, bare, names, parameter_name
 
@@ -68,9 +69,7 @@ def _inner_scope(scope: Scope, node: n.Lambda, captured: dict[str, Type], types:
         for name in parameters
     ]
     inner = captured | dict(zip(parameters, [*types, *guesses[len(types) :]], strict=False))
-    return replace(
-        scope, types=inner, shifted=scope.shifted - set(parameters), end=None, in_bounds=frozenset()
-    )
+    return replace(scope, types=inner, shifted=scope.shifted - set(parameters), end=None, in_bounds=())
 
 
 def anonymous(scope: Scope, node: n.Lambda, types: Sequence[Type], *, as_is: bool = False) -> Code:
@@ -166,6 +165,6 @@ def _result(scope: Scope, closure: Closure, arguments: list[Code]) -> Type:
     if not known.is_number or (known.kind is Kind.INT and not known.is_scalar):
         return Type()
     kind = Kind.REAL if known.kind is Kind.INT else known.kind
-    is_scalar = known.rows == known.columns == known.element().rows
+    is_scalar = known.rows == known.columns == ONE
     python = isinstance(found, Code) and known.python
     return Type(kind, Layout.SCALAR if is_scalar else Layout.ANY, known.rows, known.columns, python=python)

@@ -58,33 +58,44 @@ def read(scope: Scope, target: Code, indices: list[Code]) -> Code:
     if known.is_scalar and all(code.origin == "colon" or code.literal == 1 for code in indices):
         return target
     if known.is_array and [code.origin for code in indices] == ["colon"]:
-        column = replace(known, layout=Layout.COLUMN, rows=known.count, columns=ONE)
-        if known.is_vector:
-            return replace(target, type=column, origin="")
-        return replace(target.view(f'{target.atom}.ravel(order="F")', column), origin="flat", parts=(target,))
+        return _flattened(target)
+    if _is_mask_of(indices, known) and known.is_array and indices[0].text == scope.mask:
+        return Code(f"{target.atom}[{scope.mask}]", known.resized(fresh(), ONE))
     resolved = _resolve(scope, target, indices)
-    if not resolved or (len(indices) == 1 and _may_turn(resolved[0].type, resolved[1][0])):
+    if not resolved or (len(indices) == 1 and _may_turn(scope, resolved[0], resolved[1][0])):
         return helper("index", target, *map(for_helper, indices), known=_helper_result(known, indices))
     array, found = resolved
-    sizes = _sizes(array.type, found)
-    scope.in_bounds |= {
-        (size, _key(item))
-        for size, item in zip(sizes, found, strict=True)
-        if item.count.at_least(1) and item.form != "list"
-    }
-    code = Code(_text(array, found), _picked(array.type, found))
-    return (
-        replace(code, shares=array.shares) if all(item.form in ("one", "slice") for item in found) else code
+    if [item.text for item in found] == [":"]:
+        return array
+    for size, item in zip(_sizes(array.type, found), found, strict=True):
+        if item.form == "one":
+            scope.in_bounds += ((size, item.text), (size, item.reach or item.text))
+    is_view = all(item.form in ("one", "slice") for item in found)
+    return Code(
+        _text(array, found), _picked(array.type, found), shares=array.shares if is_view else frozenset()
     )
 
 
-def _key(item: Subscript) -> Size | str:
-    return item.reach if item.reach and not item.reach.vague else item.text
+def _flattened(array: Code) -> Code:
+    column = replace(array.type, layout=Layout.COLUMN, rows=array.type.count, columns=ONE)
+    if array.type.is_vector:
+        return replace(array, type=column, origin="")
+    return replace(array.view(f'{array.atom}.ravel(order="F")', column), origin="flat", parts=(array,))
 
 
-def _may_turn(vector: Type, item: Subscript) -> bool:
-    """A vector of one element, indexed by a list, takes the list's orientation."""
-    return item.form == "list" and item.code.type.layout is not vector.layout and not vector.never_scalar
+def _may_turn(scope: Scope, vector: Code, item: Subscript) -> bool:
+    """A vector of one element takes the orientation of its index: `theta(2:end)` is then 1x0, not 0x1."""
+    if (
+        vector.type.never_scalar
+        or item.form not in ("list", "slice")
+        or item.code.type.layout is vector.type.layout
+    ):
+        return False
+    if item.form == "list" or vector.text in scope.lessons.turning:
+        return True
+    if not item.count.at_least(1):
+        scope.slices[item.count] = vector.text  # few operations can tell, and they will ask for the helper
+    return False
 
 
 def _count(code: Code, size: Size) -> Size:
@@ -118,9 +129,10 @@ def write(scope: Scope, target: Code, indices: list[Code], value: Code) -> list[
     (a_low, a_high), (b_low, b_high) = known.bounds, value.type.bounds
     whole = known.is_whole and value.type.is_whole
     after = replace(known, low=min(a_low, b_low), high=max(a_high, b_high), whole=whole, top=None)
-    if known.is_array and value.type.is_scalar and _is_mask_of(indices, known):
-        scope.types[variable] = after
-        return [f"{target}[{indices[0]}] = {value}"]
+    is_masked = value.type.is_scalar or (value.type.is_vector and indices and indices[0].text == scope.mask)
+    if known.is_array and is_masked and _is_mask_of(indices, known):
+        scope.set(variable, after)
+        return [assignment(f"{target}[{indices[0]}]", value, in_place=True)]
     resolved = _resolve(scope, target, indices)
     if not resolved:
         return _by_helper(scope, target, indices, value)
@@ -136,7 +148,7 @@ def write(scope: Scope, target: Code, indices: list[Code], value: Code) -> list[
         needs = [item.code.text if grows else "0" for item, grows in zip(found, beyond, strict=True)]
         lines.append(f"{target} = ml.grow({target}, {', '.join(needs)})")
         after = replace(_grown(after, beyond), low=min(after.low, 0), high=max(after.high, 0))
-    scope.types[variable] = after
+    scope.set(variable, after)
     place = _picked(array.type, found)
     return [*lines, assignment(_text(array, found), _fitted(value, place), in_place=True)]
 
@@ -151,7 +163,8 @@ def _is_mask_of(indices: list[Code], array: Type) -> bool:
 
 
 def _is_within(scope: Scope, size: Size, item: Subscript) -> bool:
-    return (size, _key(item)) in scope.in_bounds or bool(item.reach and size.at_least(item.reach))
+    was_read = (size, item.text) in scope.in_bounds or (size, item.reach) in scope.in_bounds
+    return was_read or bool(item.reach and size.at_least(item.reach))
 
 
 def _fitted(value: Code, place: Type) -> Code:

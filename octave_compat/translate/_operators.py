@@ -172,7 +172,10 @@ def _as_array(code: Code) -> Code:
 def _solve(a: Code, b: Code) -> Code:
     if not (a.type.rows == b.type.rows or a.type.never_scalar):
         return helper("mldivide", a, b, known=Type(_kind(a, b)))
-    return firm(helper("mldivide", a, b, known=shaped(_kind(a, b), a.type.columns, b.type.columns)))
+    known = shaped(_kind(a, b), a.type.columns, b.type.columns)
+    if a.type.layout is Layout.MATRIX and b.type.layout in (Layout.COLUMN, Layout.MATRIX):
+        return call("ml.solve", a, b, known=replace(known, layout=b.type.layout))
+    return firm(helper("mldivide", a, b, known=known))
 
 
 def _power(a: Code, b: Code) -> Code:

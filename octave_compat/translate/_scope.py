@@ -30,7 +30,18 @@ _RESERVED = {
     "print",
     "range",
 }
-_RESERVED |= {"Exception", "fminunc", "load", "optimget", "optimoptions", "optimset", "__debug__", "_"}
+_RESERVED |= {
+    "Exception",
+    "map",
+    "vars",
+    "fminunc",
+    "load",
+    "optimget",
+    "optimoptions",
+    "optimset",
+    "__debug__",
+    "_",
+}
 
 
 def python_name(name: str) -> str:
@@ -45,6 +56,7 @@ class Lessons:
     two_dimensional: set[str] = field(default_factory=set)  # variables that cannot be held as 1-D vectors
     preset: set[str] = field(default_factory=set)  # variables that are assigned into before they exist
     unsure: set[str] = field(default_factory=set)  # outputs that some path leaves unassigned
+    turning: set[str] = field(default_factory=set)  # vectors whose empty slices must be as MATLAB has them
     general: set[str] = field(default_factory=set)  # anonymous functions called on more than real scalars
 
     def __len__(self) -> int:
@@ -68,7 +80,9 @@ class Scope:
     lessons: Lessons = field(default_factory=Lessons)
     optional: tuple[str, ...] = ()  # parameters that are None when the caller leaves them out
     shifted: frozenset[str] = frozenset()  # loop counters that run from 0 in the Python
-    in_bounds: frozenset[tuple[Size, Size | str]] = frozenset()  # sizes, and indices read within them
+    in_bounds: tuple[tuple[Size, Size | str], ...] = ()  # sizes, and indices read within them
+    slices: dict[Size, str] = field(default_factory=dict)  # lengths of slices that may be empty, and of what
+    mask: str = ""  # in `y(mask) = f(x(mask))`, where the order of the elements does not matter
     end: Code | None = None  # what `end` means here
     checks_indices: bool = False  # a bad index must raise, as it does in MATLAB
     reachable: bool = True
@@ -79,6 +93,12 @@ class Scope:
 
     def name(self, variable: str) -> str:
         name = python_name(variable)
+        if variable in self.usage.shared:
+            return (
+                f"ml.shared.{name}"
+                if self.usage.shared[variable] == "global"
+                else f"{self.routine.python_name}.{name}"
+            )
         if variable in self.usage.variables and self.routine.find(variable):
             name += "_"  # the function may be called before the variable is made
         is_unused = not (self.usage.reads[variable] or self.usage.evaluates_text or self.routine.is_script)
@@ -98,6 +118,15 @@ class Scope:
             known = replace(known, layout=Layout.ANY)
         code = Code(self.name(variable), replace(known, unsure=False), shares=frozenset({variable}))
         return plus(Code(code.text, plus(code, -1).type), 1) if variable in self.shifted else code
+
+    def set(self, variable: str, known: Type) -> None:
+        self.types[variable] = known
+        self.assigned.append((variable, known))
+
+    def needs_orientation(self, *operands: Code) -> None:
+        """Note an operation that can tell an empty row from an empty column."""
+        if all(code.type.is_vector and code.type.count in self.slices for code in operands):
+            self.lessons.turning.update(self.slices[code.type.count] for code in operands)
 
     def changes_later(self, variable: str) -> bool:
         return self.usage.last_change.get(variable, -1) > self.position

@@ -13,6 +13,8 @@ from octave_compat.translate._signatures import converted, data_type
 from octave_compat.translate._types import Kind, Type
 from octave_compat.translate._usage import as_assignment, bare, names, root
 
+_WIDTH = 80
+
 
 def block(
     scope: Scope, statements: list[n.Statement], start: int, end: int, *, top: bool = False
@@ -35,14 +37,21 @@ def block(
         scope.position = node.start
         lines += _presets(scope, node) if top and scope.lessons.preset else []
         found = statement(scope, node)
-        lines += [*found[:-1], found[-1] + trailing] if found else [trailing.strip()] * bool(trailing)
+        lines += _commented(found, trailing)
     return lines + (comments.between(start, end) if scope.reachable else [])
+
+
+def _commented(lines: list[str], trailing: str) -> list[str]:
+    """A comment goes above its statement if the formatter would break the line to make room for it."""
+    if lines and len(lines[-1] + trailing) <= _WIDTH:
+        return [*lines[:-1], lines[-1] + trailing]
+    return [trailing.strip(), *lines] if trailing else lines
 
 
 def statement(scope: Scope, node: n.Statement) -> list[str]:
     scope.routine.program.spend()
     # What was read by its text may have been assigned since.
-    scope.in_bounds = frozenset(list(item for item in scope.in_bounds if not isinstance(item[1], str))[:64])
+    scope.in_bounds = tuple(item for item in scope.in_bounds[-32:] if not isinstance(item[1], str))
     try:
         if isinstance(node, n.Command):
             place = (node.start, node.end, node.line)
@@ -86,7 +95,12 @@ def _placeholders(scope: Scope, statements: list[n.Statement]) -> set[n.Statemen
             waiting.pop(used, None)
         if name in waiting:
             found.add(waiting.pop(name))
-        if value and scope.usage.is_pure(value) and not scope.routine.is_script:
+        if (
+            value
+            and scope.usage.is_pure(value)
+            and name not in scope.usage.shared
+            and not scope.routine.is_script
+        ):
             waiting[name] = node
     return found
 
@@ -169,7 +183,9 @@ def _clear(scope: Scope, words: list[str]) -> list[str]:
     everything = words in ([], ["all"], ["-all"], ["variables"])
     if not everything and not all(word.isidentifier() for word in words):
         raise Refused("`clear` with options or patterns is not supported")
-    cleared = [name for name in scope.types if everything or name in words]
+    cleared = [
+        name for name in scope.types if (everything or name in words) and name not in scope.usage.shared
+    ]
     if any(scope.types[name].unsure for name in cleared) or (cleared and scope.loops):
         raise Refused("`clear` of a variable in a loop, or of one that may not exist, is not supported")
     for name in cleared:

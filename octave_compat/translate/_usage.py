@@ -54,6 +54,8 @@ class Usage:
         self.last_change: dict[str, int] = {}
         self.growing: set[str] = set()  # recomputed in a loop, so that an integer could outgrow a double
         self.operands: set[str] = set()
+        self.shared: dict[str, str] = {}  # "global" or "persistent", for each variable that is
+        self.as_index: Counter[str] = Counter()  # reads of the form `x(i)` or `x(i + 1)`
         self.public_counters = set(outputs)  # used outside the `for` loops over them, or assigned in one
         self._subscripts: dict[str, set[str]] = defaultdict(set)
         self._bounds: set[str] = set()
@@ -89,6 +91,10 @@ class Usage:
                 below, counters = list(loop.body), counters | {name}
             case n.Assign() as assignment:
                 below = [assignment.value, *self._assignment(assignment, loop_end)]
+            case n.Declare(keyword=keyword, variables=variables):
+                for position, variable in enumerate(variables):
+                    self.shared[parameter_name(variable, position)] = keyword
+                self.variables |= self.shared.keys()
             case n.Try(error_name=str(name)):
                 self._write(name, loop_end or node.end)
             case n.Name(name=name):
@@ -97,6 +103,8 @@ class Usage:
             case n.Index(target=target, arguments=arguments):
                 name = target.name if isinstance(target, n.Name) else ""
                 self.calls[name] += 1
+                if name in self.variables:
+                    self.as_index.update(filter(None, map(_index_name, arguments)))
                 sizes = arguments[name == "reshape" :]
                 found = self._bounds if name in _TAKE_SIZES else self._subscripts[name]
                 found.update(term for argument in sizes for term in _terms(argument))
@@ -165,3 +173,10 @@ def _counts(name: str, node: n.Assign) -> bool:
     return isinstance(value, n.Number | n.Name) or (
         isinstance(value, n.Index) and names(value.target) <= _PURE
     )
+
+
+def _index_name(node: n.Expression) -> str | None:
+    match bare(node):
+        case n.Name(name=name) | n.Binary(operator="+" | "-", left=n.Name(name=name), right=n.Number()):
+            return name
+    return None
