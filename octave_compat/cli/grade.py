@@ -20,10 +20,25 @@ _LISTED = 20
 @click.option(
     "--jobs", type=click.IntRange(1, 1024), metavar="N", help="Submissions at a time.  [default: all cores]"
 )
+@click.option("--scheduler", metavar="ADDRESS", help="Mark on the Dask cluster with this scheduler.")
+@click.option(
+    "--wait",
+    type=click.IntRange(1),
+    default=10,
+    metavar="SECONDS",
+    help="How long the cluster may have no workers.  [default: 10]",
+)
 @click.option("--trusted", is_flag=True, help="Run the submissions even where they cannot be isolated.")
 @json_option
 def command(
-    assignment_file: Path, submissions: Path, out: Path, jobs: int | None, trusted: bool, as_json: bool
+    assignment_file: Path,
+    submissions: Path,
+    out: Path,
+    jobs: int | None,
+    scheduler: str | None,
+    wait: int,
+    trusted: bool,
+    as_json: bool,
 ) -> None:
     """Mark a class, in Octave or Python, against the reference .m files.
 
@@ -34,6 +49,7 @@ def command(
     Example:
       octave-compat grade assignment.toml submissions.zip --out results
     """
+    from contextlib import ExitStack
     from functools import partial
 
     from octave_compat.grading.assignment import read_assignment
@@ -41,12 +57,17 @@ def command(
     assignment = read_assignment(assignment_file)
 
     from octave_compat.grading.course import grade
-    from octave_compat.grading.executors import Local, cores
+    from octave_compat.grading.executors import Executor, Local, cores
     from octave_compat.grading.sandbox import Sandbox
 
     hidden = [assignment.path, assignment.reference, submissions, out]
-    executor = Local(jobs or cores(), partial(Sandbox, hidden=hidden, trusted=trusted))
-    with progress_bar() as progress:
+    executor: Executor = Local(jobs or cores(), partial(Sandbox, hidden=hidden, trusted=trusted))
+    with progress_bar() as progress, ExitStack() as stack:
+        if scheduler is not None:
+            from octave_compat.grading.cluster import Cluster
+
+            cluster = Cluster(scheduler, hidden=hidden, trusted=trusted, patience=wait, most=jobs)
+            executor = stack.enter_context(cluster)
         summary = grade(assignment, submissions, out, executor, progress)
     (_print_document if as_json else _print_summary)(summary, out)
     if unmarked := summary.overview.unmarked:
