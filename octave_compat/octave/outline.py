@@ -43,6 +43,11 @@ def outline(text: str) -> Outline:
     return Outline(tokens, functions, not code or code[0].text != "function", terminated)
 
 
+def code_of(text: str) -> str:
+    """A file without its comments."""
+    return " ".join(token.text for token in outline(text).tokens if token.kind != "COMMENT")
+
+
 def _spans(tokens: list[Token]) -> tuple[list[tuple[int, int]], bool]:
     """The first and last token of each top-level function."""
     keywords = [(position, token.text) for position, token in enumerate(tokens) if token.kind == "KEYWORD"]

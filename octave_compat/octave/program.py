@@ -35,7 +35,8 @@ _REFUSED = {
 }
 _SILENCED = """pause figure plot plot3 hold xlabel ylabel zlabel title legend axis axes grid box close clf cla
     drawnow subplot contour contourf surf mesh imagesc image imshow colormap colorbar scatter scatter3 bar stem
-    semilogx semilogy loglog quiver xlim ylim zlim gca gcf set view clc print saveas""".split()  # noqa: SIM905
+    semilogx semilogy loglog quiver xlim ylim zlim gca gcf set view clc print saveas
+    histogram line text fill errorbar stairs fplot shading xticks yticks ishold""".split()  # noqa: SIM905
 
 
 class NotAFunction(InputError):
@@ -51,14 +52,15 @@ class Program:
     notes: tuple[str, ...] = ()
 
     @classmethod
-    def gather(cls, folder: Folder, file: str) -> "Program":
-        """`file`, and the files beside it that it names, directly or through each other."""
+    def gather(cls, folder: Folder, file: str, inputs: str = "") -> "Program":
+        """`file`, and the files beside it that it or its `inputs` name, directly or through each other."""
         home = PurePosixPath(file).parent
         prefix = "" if home.name == "" else f"{home}/"
         beside = {name.removeprefix(prefix): name for name in folder.names if name.startswith(prefix)}
         files: dict[str, str] = {}
         notes: list[str] = []
-        words: set[str] = {"private"}
+        declared = [header.declaration or "" for header in outline(folder.text(file)).functions]
+        words = {"private", *_NAME.findall(" ".join([inputs, *declared]))}
         pending = {PurePosixPath(file).name: file}
         while pending:
             for name, source in pending.items():
@@ -135,14 +137,14 @@ class MFunction:
     header: Header
 
     @classmethod
-    def read(cls, spec: str | os.PathLike[str]) -> "MFunction":
+    def read(cls, spec: str | os.PathLike[str], inputs: str = "") -> "MFunction":
         """Read `f.m`, or its local function `f.m::name`."""
         path, _, name = os.fspath(spec).partition("::")
         if not Path(path).is_file():
             raise InputError(f"There is no file {path}. Check the path.")
         if not path.lower().endswith(".m"):
             raise InputError(f"{path} is not a .m file. Give the original function, as plain text, first.")
-        return cls.find(Folder(Path(path).parent, depth=1), Path(path).name, name or None)
+        return cls.find(Folder(Path(path).parent, depth=1), Path(path).name, name or None, inputs)
 
     @classmethod
     def from_text(cls, text: str, neighbours: Mapping[str, str] | None = None) -> "MFunction":
@@ -150,9 +152,9 @@ class MFunction:
         return cls.find(Folder({**(neighbours or {}), file: text}), file)
 
     @classmethod
-    def find(cls, folder: Folder, file: str, name: str | None = None) -> "MFunction":
+    def find(cls, folder: Folder, file: str, name: str | None = None, inputs: str = "") -> "MFunction":
         """The function `name` of `file`; by default, the one that Octave would call."""
-        program = Program.gather(folder, file)
+        program = Program.gather(folder, file, inputs)
         file = PurePosixPath(file).stem + ".m"
         found = outline(program.files[file])
         headers = {header.name: header for header in found.functions}
@@ -201,6 +203,12 @@ class MFunction:
     def edited(self, files: Mapping[str, str]) -> "MFunction":
         """The same function, with these texts for some of its files."""
         return replace(self, program=replace(self.program, files={**self.program.files, **files}))
+
+    def beside(self, text: str) -> "MFunction":
+        """The function that `text` defines, to be run among this one's files."""
+        header = outline(text).functions[0]
+        entry = {} if self.is_primary else {f"{ENTRY}.m": self._entry()}
+        return MFunction(self.edited({**entry, f"{header.name}.m": text}).program, f"{header.name}.m", header)
 
     @property
     def target(self) -> str:

@@ -12,10 +12,11 @@ from octave_compat.octave import MFunction, shared_session
 from octave_compat.octave.program import NotAFunction
 from octave_compat.verification.engine import DEFAULT_CASES, Progress, verify_function
 from octave_compat.verification.live import LivePort
-from octave_compat.verification.port import OCTAVE, PYTHON, Port
+from octave_compat.verification.port import Port
 from octave_compat.verification.reference import Reference
 from octave_compat.verification.report import Report
 from octave_compat.verification.signature import Rules
+from octave_compat.verification.sources import OCTAVE, PYTHON
 from octave_compat.verification.verdict import Cause, Verdict
 
 Location = str | os.PathLike[str]
@@ -65,7 +66,10 @@ def verify(
                 f"{reference} is a folder, and each of its functions has its own inputs and port. Name one .m file, "
                 "or put a `% inputs:` line in each, and give a file or folder as the port."
             )
-        functions, skipped = read_folder(Path(reference)) if is_folder else ([MFunction.read(reference)], {})
+        declared = inputs if isinstance(inputs, str) else ""
+        functions, skipped = (
+            read_folder(Path(reference)) if is_folder else ([MFunction.read(reference, declared)], {})
+        )
         with _open_port(port, Path(str(reference).partition("::")[0]), is_folder) as opened:
             opened.start()
             if is_folder:

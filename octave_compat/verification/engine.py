@@ -6,17 +6,22 @@ from typing import NoReturn
 
 from octave_compat.errors import InputError
 from octave_compat.exchange import Limit
-from octave_compat.inputs import Case, DeclaredInputs
+from octave_compat.inputs import Case
+from octave_compat.verification.choice import Missing, preferred
 from octave_compat.verification.judging import best_trial, example_of, main_failures, smallest, verdict_of
 from octave_compat.verification.key import Failure, Key
-from octave_compat.verification.port import Missing, Port
+from octave_compat.verification.port import Port
 from octave_compat.verification.reference import Reference, UnusableReference
 from octave_compat.verification.runners import PythonRunner, Runner
 from octave_compat.verification.trial import Trial, examine, silently_wrong
 from octave_compat.verification.verdict import Example, Verdict
 
 DEFAULT_CASES = 2000
-SEARCH_SHARE, SEARCH_MOST = 40, 50  # Hypothesis draws one case in so many, up to this number
+SEARCH_SHARE, SEARCH_FROM, SEARCH_MOST = (
+    8,
+    400,
+    250,
+)  # one case in 8 comes from a search, in a run of 400 or more
 SHRINK_SECONDS = 2.0
 
 Progress = Callable[[str, int, int], None]
@@ -35,20 +40,30 @@ def verify_function(
         choices = port.find(reference.signature, Limit(reference.timeout))
     except Missing as missing:
         return Verdict(name, "missing", cause=missing.cause)
-    if len(best := [choice.runners[0] for choice in choices if choice.rank == choices[0].rank]) > 1:
+    if len(best := [choice.runners[0] for choice in preferred(choices)]) > 1:
         _ask(best)
+    runners = [_ready_for_handles(reference, runner) for runner in choices[0].runners]
 
     verdict: Verdict | None = None
     runner: Runner | None = None
     usable = ordinary = done = 0
     set_aside: Counter[str] = Counter()
-    for chunk in _chunks(reference, seed, cases):
+
+    def chunks() -> Iterator[list[Case]]:
+        searched = (
+            min(cases // SEARCH_SHARE, SEARCH_MOST) if reference.declaration and cases >= SEARCH_FROM else 0
+        )
+        yield from reference.cases(seed, cases - searched)
+        if searched:
+            yield reference.search(seed, searched, runner.code if runner else "")
+
+    for chunk in chunks():
         if progress:
             progress(name, done, cases + len(reference.own_cases))
         batch = reference.answer(chunk)
         key = batch.key
         if len(key):
-            trial = examine(key, runner) if runner else best_trial(key, port, choices[0].runners, _ask)
+            trial = examine(key, runner) if runner else best_trial(key, port, runners, _ask)
             if trial.failures or verdict is None:
                 verdict, runner = _conclude(reference, key, trial), trial.runner
         done += len(chunk)
@@ -71,15 +86,12 @@ def verify_function(
     return verdict
 
 
-def _chunks(reference: Reference, seed: int, cases: int) -> Iterator[list[Case]]:
-    inputs = reference.inputs
-    searched = min(cases // SEARCH_SHARE, SEARCH_MOST) if isinstance(inputs, DeclaredInputs) else 0
-    yield from reference.cases(seed, cases - searched)
-    if inputs and searched:
-        found = inputs.search(seed, searched)[:searched]
-        # Where there are few distinct inputs, Hypothesis stops early.
-        rest = inputs.batches(seed + 1, searched - len(found)) if len(found) < searched else []
-        yield found + [case for batch in rest for case in batch]
+def _ready_for_handles(reference: Reference, runner: Runner) -> Runner:
+    """Python needs the handles' translation to be right, and Octave the neighbours that they call."""
+    if isinstance(runner, PythonRunner):
+        reference.require_handles()
+        return runner
+    return runner.edited({**reference.handles.files, **runner.texts})
 
 
 def _ask(runners: Sequence[Runner]) -> NoReturn:

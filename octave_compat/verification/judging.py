@@ -7,11 +7,12 @@ import numpy as np
 
 from octave_compat.exchange import Limit
 from octave_compat.inputs.case import size_in_bytes
+from octave_compat.verification.choice import Missing
 from octave_compat.verification.compare import Unlike, agree, form_notes
 from octave_compat.verification.diagnose import diagnose
 from octave_compat.verification.display import number, octave_call, octave_literal
 from octave_compat.verification.key import Failure, Key, join
-from octave_compat.verification.port import Missing, Port
+from octave_compat.verification.port import Port
 from octave_compat.verification.runners import SNIPPET_LIMIT, PythonRunner, Runner
 from octave_compat.verification.trial import Trial, arrange, severity
 from octave_compat.verification.verdict import Example, Verdict

@@ -11,7 +11,8 @@ from typing import Any
 
 from octave_compat.exchange import Limit, Worker
 from octave_compat.launcher import PlainLauncher
-from octave_compat.verification.port import Choice, Missing, Port, misfit, targets_of
+from octave_compat.verification.choice import Choice, Missing, misfit, targets_of
+from octave_compat.verification.port import Port
 from octave_compat.verification.python.layout import FLAT, Layout
 from octave_compat.verification.python.script import Definition, Script
 from octave_compat.verification.runners import PythonRunner
@@ -43,13 +44,14 @@ class LivePort(Port):
         parameters = _parameters(self._function)
         targets = targets_of(script.name, Definition(name, 0, parameters, ast.Pass()), signature)
         if not targets and parameters:
-            raise Missing(misfit(name, ast.unparse(parameters), signature, "", 0))
+            raise Missing(misfit(name, ast.unparse(parameters), signature))
         scripts = {script.name: script} if script.text else {}
         layout = Layout(FLAT * len(signature.parameters))
         live = [(target._replace(live=True),) for target in targets]
         return [
             Choice(
-                (0,),
+                (),
+                (),
                 "",
                 [PythonRunner(self._python, scripts, each, signature, limit, layout) for each in live],
             )

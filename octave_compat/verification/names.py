@@ -12,13 +12,11 @@ _SYNONYMS = {
     **dict.fromkeys(("regularized", "regularize", "regularization"), "reg"),
     **dict.fromkeys(("grad", "derivative", "deriv", "prime"), "gradient"),
     **dict.fromkeys(("loss", "j"), "cost"),
-    **{
-        "prediction": "predict",
-        "mapping": "map",
-        "normalization": "normalize",
-        "equation": "eqn",
-        "idx": "index",
-    },
+    "prediction": "predict",
+    "mapping": "map",
+    "normalization": "normalize",
+    "equation": "eqn",
+    "idx": "index",
 }
 _PARAMETERS = dict.fromkeys(("lam", "lamb", "lamda", "lmbda", "lambd", "lmd", "lmb", "l", "reg"), "lambda")
 EXACT, RESPELLED, SYNONYM = range(3)

@@ -110,7 +110,7 @@ class Noise:
         # Eigenvectors of a zero matrix are arbitrary, and only moving its zeros shows that.
         zeros = bool(key.rules.signless)
         cases = [
-            _moved(key.cases[number].arguments, movable, run, zeros)
+            moved(key.cases[number].arguments, movable, run, zeros)
             for number in numbers
             for run in range(MOVES)
         ]
@@ -119,16 +119,16 @@ class Noise:
             rows = [
                 key.lined_up(number, outcome) for outcome in outcomes[place * MOVES : (place + 1) * MOVES]
             ]
-            if moved := [row for row in rows if row is not None]:
-                self._raise(number, MOVE_MARGIN * self._spread(number, np.array(moved), zeros))
+            if lined_up := [row for row in rows if row is not None]:
+                self._raise(number, MOVE_MARGIN * self._spread(number, np.array(lined_up), zeros))
 
-    def _spread(self, number: int, moved: Array, jumps_count: bool) -> Array:
+    def _spread(self, number: int, rows: Array, jumps_count: bool) -> Array:
         scale = self._key.scale[number]
-        change = np.nan_to_num(np.abs(moved - self._key.numbers[number]), nan=0, posinf=0)
+        change = np.nan_to_num(np.abs(rows - self._key.numbers[number]), nan=0, posinf=0)
         large = change > SMALL * scale
         if large.any() and not jumps_count:
-            gaps = np.diff(np.sort(moved.real + moved.imag * np.pi, axis=0), axis=0)
-            scattered = (gaps > 1e-3 * SMALL * scale).all(axis=0) & (len(moved) > MOVES // 2)
+            gaps = np.diff(np.sort(rows.real + rows.imag * np.pi, axis=0), axis=0)
+            scattered = (gaps > 1e-3 * SMALL * scale).all(axis=0) & (len(rows) > MOVES // 2)
             change[large & ~scattered] = 0
         return change.max(axis=0)
 
@@ -141,7 +141,7 @@ class Noise:
                 self.blurred.setdefault(number, "rounding leaves the reference too few digits")
 
 
-def _moved(arguments: Arguments, movable: list[bool], run: int, zeros: bool) -> Arguments:
+def moved(arguments: Arguments, movable: list[bool], run: int, zeros: bool) -> Arguments:
     def move(value: Value, position: int) -> Value:
         if isinstance(value, dict):
             return {name: move(field, position + k) for k, (name, field) in enumerate(value.items())}

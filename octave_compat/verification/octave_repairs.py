@@ -8,7 +8,10 @@ from octave_compat.verification.repair import GUARD_LIMIT, Site
 _TIES = {">": ">=", ">=": ">", "<": "<=", "<=": "<"}
 _BEFORE_DIMENSION = {
     **dict.fromkeys(("sum", "mean", "prod", "cumsum", "any", "all", "median", "sumsq", "sort"), ""),
-    **{"max": ", []", "min": ", []", "std": ", 0", "var": ", 0"},
+    "max": ", []",
+    "min": ", []",
+    "std": ", 0",
+    "var": ", 0",
 }
 
 
@@ -18,11 +21,11 @@ def sites(file: str, text: str) -> Iterator[Site]:
     except ParseError:
         return
     for node in walk(tree):
-        for kind, variant, *edit in _repairs(node):
+        for kind, variant, *edit in _repairs(node, text):
             yield Site(kind, variant, file, text.count("\n", 0, edit[0]) + 1, (tuple(edit),))  # type: ignore[arg-type]
 
 
-def _repairs(node: nodes.Node) -> Iterator[tuple[str, str, int, int, str]]:
+def _repairs(node: nodes.Node, source: str) -> Iterator[tuple[str, str, int, int, str]]:
     if 0 < _value(node) <= GUARD_LIMIT or (isinstance(node, nodes.Name) and node.name in ("eps", "realmin")):
         yield "guard", "", node.start, node.end, "0"
     elif isinstance(node, nodes.Binary) and node.operator in _TIES:
@@ -32,6 +35,8 @@ def _repairs(node: nodes.Node) -> Iterator[tuple[str, str, int, int, str]]:
             yield "index-base", str(step), node.first.start, node.first.end, f"{_value(node.first) + step:g}"
     elif isinstance(node, nodes.Index) and isinstance(node.target, nodes.Name) and node.arguments:
         name, last = node.target.name, node.arguments[-1]
+        if name == "eye":
+            yield "intercept", "", node.end, node.end, f" .* ((1:rows({source[node.start : node.end]})) > 1)"
         if name == "single":
             yield "precision", "", node.target.start, node.target.end, "double"
         if name in ("std", "var") and len(node.arguments) > 1 and _value(flag := node.arguments[1]) == 1:

@@ -1,11 +1,9 @@
-"""The code under test: its files, its child processes, and finding a function in it."""
+"""The code under test: its child processes, and finding a function in it."""
 
 import ast
-import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from pathlib import PurePosixPath
-from typing import NamedTuple, Self
+from typing import Self
 
 from octave_compat.errors import InputError
 from octave_compat.exchange import Limit, Worker
@@ -14,32 +12,26 @@ from octave_compat.octave import MFunction, OctaveProcess
 from octave_compat.octave.outline import outline
 from octave_compat.process import Launcher
 from octave_compat.verification import names
-from octave_compat.verification.python.imports import imported_files
+from octave_compat.verification.choice import (
+    Choice,
+    Missing,
+    misfit,
+    nearest,
+    preferred,
+    targets_of,
+    unreadable_cause,
+)
 from octave_compat.verification.python.layout import FLAT, Layout
 from octave_compat.verification.python.script import Definition, Script
 from octave_compat.verification.runners import OctaveRunner, PythonRunner, Runner, Target
 from octave_compat.verification.signature import Signature
+from octave_compat.verification.sources import Sources
 from octave_compat.verification.verdict import Cause
 
-PYTHON, OCTAVE = (".py", ".ipynb"), (".m",)
 _SPELLINGS = (names.EXACT, names.RESPELLED)
-_ONLY_FUNCTION = 9  # the distance of a function that has another name, but is alone in the file given
+_ONLY_FUNCTION = 9  # the distance of a function that has another name, but is alone in the file meant
 
-
-class Missing(Exception):
-    """The port has no such function, or none that can be called."""
-
-    def __init__(self, cause: Cause):
-        super().__init__(cause.text)
-        self.cause = cause
-
-
-class Choice(NamedTuple):
-    """One function that may be the port, with a runner for each way to order its arguments."""
-
-    rank: tuple[int, ...]
-    identity: str  # equal for copies of one definition
-    runners: Sequence[Runner]
+Found = Iterator[Choice | tuple[int, Cause]]  # or the distance of a function that cannot be called, and why
 
 
 class Port:
@@ -55,13 +47,11 @@ class Port:
         chosen: Sequence[str] = (),
         wanted: Sequence[str] = (),
     ):
-        self.folder = files if isinstance(files, Folder) else Folder(files)
-        self.within = self.folder.with_suffix(*PYTHON, *OCTAVE) if within is None else list(within)
+        folder = files if isinstance(files, Folder) else Folder(files)
+        self.sources = Sources(folder, folder.names if within is None else within)
         self._chosen, self._is_one_file, self._wanted = tuple(chosen), False, wanted
         self._python = Worker(launcher, lambda mailbox: launcher.python(mailbox.room))
         self._octave = OctaveProcess(launcher)
-        self._scripts: dict[str, Script] = {}
-        self._unread: dict[str, str] = {}
 
     @classmethod
     def of_file(cls, folder: Folder, file: str, launcher: Launcher, chosen: Sequence[str] = ()) -> Self:
@@ -79,264 +69,135 @@ class Port:
 
     def start(self) -> None:
         """Let the processes start while other work is done."""
-        if self._files(PYTHON):
+        if self.sources.python:
             self._python.start()
-        if self._files(OCTAVE):
+        if self.sources.octave:
             self._octave.start()
-
-    def _files(self, suffixes: tuple[str, ...]) -> list[str]:
-        return [file for file in self.within if file.lower().endswith(suffixes)]
-
-    def _text(self, file: str) -> str:
-        try:
-            return self.folder.text(file)
-        except InputError as error:
-            self._unread[file] = str(error)
-            return ""
-
-    def script(self, file: str) -> Script:
-        if file not in self._scripts:
-            try:
-                self._scripts[file] = Script.read(file, self.folder.text(file))
-            except InputError as error:
-                self._unread[file], self._scripts[file] = str(error), Script(file, "")
-        return self._scripts[file]
-
-    def find(self, signature: Signature, limit: Limit) -> list[Choice]:
-        """The functions whose names are nearest, the likeliest first. Raises `Missing`."""
-        problems: list[tuple[int, Cause]] = []
-        found = [
-            *self._python_choices(signature, limit, problems),
-            *self._octave_choices(signature, limit, problems),
-        ]
-        if not found:
-            raise Missing(
-                min(problems, key=lambda problem: problem[0])[1] if problems else self._absent(signature)
-            )
-        return _nearest(found)
 
     def has(self, name: str) -> bool:
         """Whether any function goes by this name, whatever its parameters."""
-        return any(self._distance(Signature(name, (), ()), other, "") is not None for other in self._names())
+        files = self.sources.python + self.sources.octave
+        imported = [
+            each.name for file in self.sources.python for each in self.sources.script(file).definitions
+        ]
+        known = [*self.sources.names(), *imported, *(PurePosixPath(file).stem for file in files)]
+        return any(names.distance(name, other, ("", "gradient")) is not None for other in known)
+
+    def find(self, signature: Signature, limit: Limit) -> list[Choice]:
+        """The functions whose names are nearest, the likeliest first. Raises `Missing`."""
+        found = [each for file in self.sources.python for each in self._in_script(file, signature, limit)]
+        own = [file for file in self.sources.octave if PurePosixPath(file).stem == signature.name]
+        own = [file for file in own if signature.name in self.sources.names_in(file) and not self._chosen]
+        found += [
+            each for file in own or self.sources.octave for each in self._in_m_file(file, signature, limit)
+        ]
+        if choices := nearest([each for each in found if isinstance(each, Choice)]):
+            return choices
+        problems = [each for each in found if not isinstance(each, Choice)]
+        raise Missing(min(problems)[1] if problems else self._absent(signature))
+
+    def _absent(self, signature: Signature) -> Cause:
+        if self.sources.unread:
+            return Cause("unreadable", next(iter(self.sources.unread.values())))
+        wanted, known = self._chosen[0] if self._chosen else signature.name, self.sources.names()
+        there = f"The functions there are {', '.join(known[:20])}." if known else "There are no functions."
+        return Cause("missing", f"No function {wanted} was found. {there}")
 
     def _distance(self, signature: Signature, name: str, file: str) -> int | None:
         if self._chosen:
             return names.EXACT if name == self._chosen[0] else None
         distance = names.distance(signature.name, name, signature.outputs)
         if distance not in _SPELLINGS and any(
-            names.distance(other, name) in _SPELLINGS for other in self._wanted
+            names.distance(own, name) in _SPELLINGS for own in self._wanted
         ):
             return None
-        is_home = self._is_one_file or names.distance(signature.name, PurePosixPath(file).stem) is not None
-        if distance is None and file and is_home and self._names([file]) == [name]:
-            return _ONLY_FUNCTION
+        if distance is None and (self._is_one_file or _is_named_for(file, signature)):
+            known = self.sources.names_in(file)
+            is_function_file = file in self.sources.octave and not outline(self.sources.text(file)).is_script
+            return _ONLY_FUNCTION if (known[:1] if is_function_file else known) == [name] else None
         return distance
 
-    def _names(self, files: Sequence[str] | None = None) -> list[str]:
-        found: list[str] = []
-        for file in self.within if files is None else files:
-            if file.lower().endswith(OCTAVE):
-                found += self._octave_names(file)
-            else:
-                script = self.script(file)
-                found += [each.name for each in script.definitions if each.parameters]
-                found += [each.name for each in script.unreadable if each.name]
-        return list(dict.fromkeys(found))
-
-    def _octave_names(self, file: str) -> list[str]:
-        found = outline(self._text(file))
-        local = [header.name for header in found.functions]
-        return local if found.is_script or not local else [PurePosixPath(file).stem, *local]
-
-    def _absent(self, signature: Signature) -> Cause:
-        if self._unread:
-            return Cause("unreadable", next(iter(self._unread.values())))
-        wanted, known = self._chosen[0] if self._chosen else signature.name, self._names()
-        there = f"The functions there are {', '.join(known[:20])}." if known else "There are no functions."
-        return Cause("missing", f"No function {wanted} was found. {there}")
-
-    def _python_choices(
-        self, signature: Signature, limit: Limit, problems: list[tuple[int, Cause]]
-    ) -> Iterator[Choice]:
-        for script in map(self.script, self._files(PYTHON)):
-            for definition in script.definitions:
-                if (distance := self._distance(signature, definition.name, script.name)) is None:
-                    continue
-                others = [self._chosen_target(script, name, signature) for name in self._chosen[1:]]
-                if targets := targets_of(script.name, definition, signature):
-                    runners = [self._runner((target, *others), signature, limit) for target in targets]
-                    yield Choice(
-                        _rank(distance, script.name, definition, signature),
-                        ast.dump(definition.node),
-                        runners,
-                    )
-                elif definition.parameters:
-                    problems.append(
-                        (
-                            distance,
-                            misfit(
-                                definition.name,
-                                ast.unparse(definition.parameters),
-                                signature,
-                                *script.place(definition.line),
-                            ),
-                        )
-                    )
-            for broken in script.unreadable:
-                if (
-                    broken.name
-                    and (distance := self._distance(signature, broken.name, script.name)) is not None
-                ):
-                    problems.append((distance, unreadable_cause(script, broken.name)))
-
-    def _chosen_target(self, script: Script, name: str, signature: Signature) -> Target:
-        for definition in reversed(script.definitions):
-            if definition.name == name and (targets := targets_of(script.name, definition, signature)):
-                return targets[0]
-        raise Missing(
-            Cause("missing", f"{script.name} has no function {name} that takes the arguments of {signature}.")
-        )
+    def _in_script(self, file: str, signature: Signature, limit: Limit) -> Found:
+        script = self.sources.script(file)
+        for definition in script.definitions:
+            if (distance := self._distance(signature, definition.name, file)) is None:
+                continue
+            others = [_chosen_target(script, name, signature) for name in self._chosen[1:]]
+            if targets := targets_of(file, definition, signature):
+                runners = [self._runner((target, *others), signature, limit) for target in targets]
+                yield _choice(distance, not _is_named_for(file, signature), definition, runners)
+            elif definition.parameters:
+                given = ast.unparse(definition.parameters)
+                yield distance, misfit(definition.name, given, signature, script.place(definition.line))
+        for broken in script.unreadable:
+            if broken.name and (distance := self._distance(signature, broken.name, file)) is not None:
+                yield distance, unreadable_cause(script, broken.name)
 
     def _runner(self, targets: tuple[Target, ...], signature: Signature, limit: Limit) -> PythonRunner:
-        scripts: dict[str, Script] = {}
-        pending = [target.file for target in targets]
-        others = [file for file in self.within if file.endswith(".py")]
-        while pending:
-            if (file := pending.pop()) not in scripts:
-                scripts[file] = self.script(file)
-                pending += imported_files(file, scripts[file].tree, self.folder.has, others)
+        scripts = self.sources.with_imports(target.file for target in targets)
         return PythonRunner(
             self._python, scripts, targets, signature, limit, Layout(FLAT * len(signature.parameters))
         )
 
-    def companions(self, runner: PythonRunner, given: int) -> list[PythonRunner]:
+    def companions(self, runner: PythonRunner, given: int) -> list[Runner]:
         """`runner` joined with each function that may give its next output, such as a gradient of its own."""
-        signature, home = runner.signature, runner.targets[0].file
+        signature, taken = runner.signature, [target.name for target in runner.targets]
         found = []
-        for script in map(self.script, self._files(PYTHON)):
-            for definition in script.definitions:
+        for file in self.sources.python:
+            for definition in self.sources.script(file).definitions:
                 distance = names.output_distance(signature.name, signature.outputs[given], definition.name)
-                is_new = all(definition.name != target.name for target in runner.targets)
-                if (
-                    distance is not None
-                    and is_new
-                    and (targets := targets_of(script.name, definition, signature))
-                ):
-                    joined = self._runner((*runner.targets, targets[0]), signature, runner.limit)
-                    is_unknown, _, has_spare, *_ = _rank(0, script.name, definition, signature)
-                    rank = (is_unknown, script.name != home, distance, has_spare)
+                if distance is None or definition.name in taken:
+                    continue
+                is_elsewhere = file != runner.targets[0].file
+                for target in targets_of(file, definition, signature)[:1]:
+                    joined = self._runner((*runner.targets, target), signature, runner.limit)
                     found.append(
-                        Choice(rank, ast.dump(definition.node), [replace(joined, layout=runner.layout)])
+                        _choice(distance + _ONLY_FUNCTION * is_elsewhere, False, definition, [joined])
                     )
-        best = [choice for choice in _nearest(found) if choice.rank == min(other.rank for other in found)]
-        return [each for choice in best for each in choice.runners if isinstance(each, PythonRunner)]
+        return [choice.runners[0] for choice in preferred(nearest(found))]
 
-    def _octave_choices(
-        self, signature: Signature, limit: Limit, problems: list[tuple[int, Cause]]
-    ) -> Iterator[Choice]:
-        files = self._files(OCTAVE)
-        named = [file for file in files if PurePosixPath(file).stem == signature.name and not self._chosen]
-        named = [file for file in named if signature.name in self._octave_names(file)]
-        for file in named or [file for file in files if re.search(r"\bfunction\b", self._text(file))]:
-            known = {name: self._distance(signature, name, "") for name in self._octave_names(file)}
-            if self._is_one_file and not self._chosen and known and not outline(self._text(file)).is_script:
-                known = {name: _ONLY_FUNCTION for name in list(known)[:1]} | {
-                    name: d for name, d in known.items() if d is not None
-                }
-            near = [
-                (distance, at, name)
-                for at, (name, distance) in enumerate(known.items())
-                if distance is not None
-            ]
-            if not near:
-                continue
-            distance, _, name = min(near)
-            try:
-                function = MFunction.find(self.folder, file, name)
-            except InputError as error:
-                problems.append((distance, Cause("unreadable", str(error))))
-                continue
-            count = len(signature.parameters)
-            theirs = (
-                [*function.parameters, *[""] * count]
-                if "varargin" in function.parameters
-                else function.parameters
-            )
-            orders = [
-                order
-                for order in names.argument_orders(signature.parameters, theirs, 0)
-                if max(order, default=0) < max(count, 1)
-            ]
-            if len(theirs) < count:
-                problems.append(
-                    (
-                        distance,
-                        misfit(function.name, ", ".join(theirs), signature, file, function.header.line),
-                    )
-                )
-                continue
-            runners = [
-                OctaveRunner(
-                    self._octave, function, signature, tuple(order[at] for at in range(count)), limit
-                )
-                for order in orders or [{at: at for at in range(count)}]
-            ]
-            yield Choice(
-                (False, distance, False, not function.is_primary), repr(function.program.files), runners
-            )
+    def _in_m_file(self, file: str, signature: Signature, limit: Limit) -> Found:
+        distances = {name: self._distance(signature, name, file) for name in self.sources.names_in(file)}
+        near = {name: distance for name, distance in distances.items() if distance is not None}
+        if not near:
+            return
+        name = min(near, key=near.__getitem__)
+        try:
+            function = MFunction.find(self.sources.folder, file, name)
+        except InputError as error:
+            yield near[name], Cause("unreadable", str(error))
+            return
+        count = len(signature.parameters)
+        theirs = [*function.parameters, *[""] * count * ("varargin" in function.parameters)]
+        if len(theirs) < count:
+            yield near[name], misfit(name, ", ".join(theirs), signature, (file, function.header.line))
+            return
+        ways = names.argument_orders(signature.parameters, theirs[:count], count)
+        orders = [tuple(way[at] for at in range(count)) for way in ways]
+        runners = [OctaveRunner(self._octave, function, signature, order, limit) for order in orders]
+        yield Choice(
+            (False, near[name]), (False, not function.is_primary), repr(function.program.files), runners
+        )
 
 
-def _nearest(choices: list[Choice]) -> list[Choice]:
-    ranked = sorted(choices, key=lambda choice: choice.rank)
-    unique: dict[str, Choice] = {}
-    for choice in ranked:
-        if choice.rank[:2] == ranked[0].rank[:2]:
-            unique.setdefault(choice.identity, choice)
-    return list(unique.values())
+def _is_named_for(file: str, signature: Signature) -> bool:
+    return names.distance(signature.name, PurePosixPath(file).stem) is not None
 
 
-def _rank(distance: int, file: str, definition: Definition, signature: Signature) -> tuple[int, ...]:
-    """A name that is only imported or aliased comes after any definition that is as near."""
+def _choice(
+    distance: int, is_elsewhere: bool, definition: Definition, runners: Sequence[PythonRunner]
+) -> Choice:
+    """A name that is only imported comes after any definition, and one with spare parameters after its like."""
     parameters = definition.parameters
-    has_spare = bool(parameters and len(parameters.args) != len(signature.parameters))
-    is_elsewhere = names.distance(signature.name, PurePosixPath(file).stem) is None
-    return (
-        parameters is None and isinstance(definition.node, ast.ImportFrom),
-        distance,
-        has_spare,
-        is_elsewhere,
+    has_spare = bool(parameters and len(parameters.args) != len(runners[0].signature.parameters))
+    is_imported = isinstance(definition.node, ast.ImportFrom)
+    return Choice((is_imported, distance), (has_spare, is_elsewhere), ast.dump(definition.node), runners)
+
+
+def _chosen_target(script: Script, name: str, signature: Signature) -> Target:
+    for definition in reversed(script.definitions):
+        if definition.name == name and (targets := targets_of(script.name, definition, signature)):
+            return targets[0]
+    raise Missing(
+        Cause("missing", f"{script.name} has no function {name} with the parameters of {signature}.")
     )
-
-
-def targets_of(file: str, definition: Definition, signature: Signature) -> list[Target]:
-    """A target for each way in which the definition can take the arguments."""
-    in_order = Target(file, definition.name, definition.line, tuple(range(len(signature.parameters))), {})
-    parameters = definition.parameters
-    if parameters is None or parameters.vararg:
-        return [in_order]
-    positional = [each.arg for each in (*parameters.posonlyargs, *parameters.args)]
-    theirs = positional + [each.arg for each in parameters.kwonlyargs]
-    targets = []
-    for order in names.argument_orders(
-        signature.parameters, theirs, len(positional) - len(parameters.defaults)
-    ):
-        leading = next((at for at in range(len(positional)) if at not in order), len(positional))
-        keywords = {theirs[at]: order[at] for at in sorted(order) if at >= leading}
-        targets.append(
-            in_order._replace(positions=tuple(order[at] for at in range(leading)), keywords=keywords)
-        )
-    return targets
-
-
-def misfit(name: str, parameters: str, signature: Signature, file: str, line: int) -> Cause:
-    text = f"{name} takes ({parameters}), but the reference is called as {signature}. Give it the same parameters."
-    return Cause("parameters", text, file, line)
-
-
-def unreadable_cause(script: Script, name: str) -> Cause:
-    broken = next(each for each in script.unreadable if each.name == name)
-    if broken.is_python_2:
-        return Cause(
-            "python-2", f"{name} is written in Python 2. Convert it to Python 3.", *script.place(broken.line)
-        )
-    return Cause("syntax", f"{name} has a syntax error: {broken.problem}.", *script.place(broken.line))

@@ -1,9 +1,10 @@
 """The original function, run in Octave: its inputs, and answer keys made from it."""
 
 import os
+import re
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import Any
@@ -15,16 +16,18 @@ from octave_compat import wire
 from octave_compat.errors import InputError, OctaveCompatError
 from octave_compat.inputs import Case, Declaration, DeclaredInputs, StrategyInputs, as_case, parse_declaration
 from octave_compat.octave import MFunction, Session
-from octave_compat.octave.outline import outline
+from octave_compat.octave.outline import code_of
 from octave_compat.values import Outcome, Stopped, Value
 from octave_compat.verification.compare import describe, is_comparable
 from octave_compat.verification.display import octave_call, place
+from octave_compat.verification.handles import survey_handles
 from octave_compat.verification.key import Key
 from octave_compat.verification.noise import Noise, Probes
 from octave_compat.verification.signature import Form, Rules, Signature
 
 SAMPLE = 200  # the cases that show what the arguments and outputs are like
 REPEATED = 60  # the cases that are run twice, to see whether the reference is random
+SEARCHED = 50  # the most cases that Hypothesis draws
 USABLE_SHARE, USABLE_COUNT = 0.2, 20
 
 
@@ -79,6 +82,7 @@ class Reference:
             raise InputError(
                 f"{function.name} has no output {min(unknown)}. Its outputs are {', '.join(outputs)}."
             )
+        self._constants = constants_in(map(code_of, function.program.files.values()))
         self.inputs = self._inputs(inputs) if generate else None
 
         sample = [*self.own_cases, *(next(self.inputs.batches(0, SAMPLE)) if self.inputs else ())]
@@ -86,6 +90,10 @@ class Reference:
         self._probes = Probes(session, function, len(outputs), timeout)
         self._typical: Sequence[float] | None = None
         self._survey(sample)
+        self.handles = survey_handles(
+            lambda spy, cases: session.call(spy, cases, 1, timeout), function, self.signature, sample
+        )
+        self.signature = self.handles.signature
 
     def _inputs(self, inputs: Any) -> DeclaredInputs | StrategyInputs:
         if inputs is not None and not isinstance(inputs, str):
@@ -96,7 +104,7 @@ class Reference:
             self.declaration = input_tools.infer_declaration(self.session, self.function)
         else:
             self.declaration = parse_declaration(text, self.function.parameters)
-        return DeclaredInputs(self.declaration, self.session, _constants(self.function))
+        return DeclaredInputs(self.declaration, self.session, self._constants)
 
     def _signature(self, sample: list[Case], outputs: tuple[str, ...]) -> Signature:
         counts = {len(case.arguments) for case in sample}
@@ -155,7 +163,7 @@ class Reference:
         errors: dict[tuple[str, int], str] = {}
         for case, outcome in zip(cases, outcomes, strict=True):
             if error := outcome.error:
-                reason = f"the reference raises an error: {error.message.splitlines()[0][:120] if error.message else ''}"
+                reason = "the reference raises an error: " + error.message.partition("\n")[0][:120]
                 dropped[errors.setdefault((error.file, error.line), reason + place(error))] += 1
             elif outcome.singular:
                 dropped["the reference meets a singular matrix"] += 1
@@ -175,12 +183,31 @@ class Reference:
         batches = self.inputs.batches(seed, count) if self.inputs and count else iter([[]])
         return chain([[*next(batches), *self.own_cases]], batches)
 
+    def search(self, seed: int, count: int, port_code: str) -> list[Case]:
+        """`count` more cases: some that Hypothesis draws, and the rest around the port's own constants."""
+        assert self.declaration and self.inputs
+        found = self.inputs.search(seed, min(count // 4, SEARCHED))
+        constants = set(constants_in([port_code])) - set(self._constants)
+        around = DeclaredInputs(self.declaration, self.session, sorted(constants) or self._constants)
+        return [*found, *chain.from_iterable(around.batches(seed + 1, count - len(found)))]
+
     def key(self, seed: int, count: int) -> Key:
         """A key of the usable cases, complete with their tolerances."""
+        if self.handles.files:
+            raise UnusableReference(
+                f"A handle in the inputs of {self.signature.name} calls {min(self.handles.files)}, whose code would "
+                "have to be given to every submission. Write the handle out in full, as in f = @(x) a*x.^2."
+            )
+        self.require_handles()
         batch = self.answer([case for cases in self.cases(seed, count) for case in cases])
         batch.settle()
         self.require_usable(len(batch.usable), batch.set_aside)
         return batch.key.subset(batch.usable)
+
+    def require_handles(self) -> None:
+        """Raise unless a Python port can be given the handles among the inputs."""
+        if self.handles.problem:
+            raise UnusableReference(self.handles.problem)
 
     def require_usable(self, usable: int, set_aside: Counter[str]) -> None:
         total = usable + set_aside.total()
@@ -207,11 +234,12 @@ def _own_case(case: Any, function: MFunction) -> Case:
     return as_case(tuple(variables[name] for name in names))
 
 
-def _constants(function: MFunction) -> list[float]:
-    """The numbers in the source, where thresholds are."""
-    tokens = [token for text in function.program.files.values() for token in outline(text).tokens]
-    texts = {token.text for token in tokens if token.kind == "NUMBER"}
-    return sorted(float(text) for text in texts if not set(text) - set("0123456789.eE+-"))
+def constants_in(sources: Iterable[str]) -> list[float]:
+    """The numbers in source of either language, where thresholds are."""
+    number = r"(?<![\w.])(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+    return sorted(
+        {value for source in sources for value in map(float, re.findall(number, source)) if value < 1e300}
+    )
 
 
 def _signless(outputs: Sequence[str], answers: list[tuple[Value, ...]]) -> tuple[str, ...]:
@@ -220,7 +248,7 @@ def _signless(outputs: Sequence[str], answers: list[tuple[Value, ...]]) -> tuple
     def is_full_matrix(value: Value) -> bool:
         if not (isinstance(value, np.ndarray) and value.ndim == 2 and value.dtype.kind in "fc"):
             return False
-        return min(value.shape) > 1 and np.count_nonzero(value) > np.count_nonzero(np.diag(value))
+        return min(value.shape) > 1 and bool(np.count_nonzero(value) > np.count_nonzero(np.diag(value)))
 
     full = [name for at, name in enumerate(outputs) if any(is_full_matrix(values[at]) for values in answers)]
     return tuple(full or outputs)

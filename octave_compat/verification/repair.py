@@ -18,6 +18,7 @@ CAUSES = {
     "broadcast": "A column meets a 1-D vector or a row, and the two broadcast into a matrix.",
     "dimension": "A reduction runs along the wrong dimension.",
     "index-base": "An index is off by one. MATLAB counts from 1, and Python from 0.",
+    "intercept": "The port penalises the intercept. The reference leaves it out of the penalty.",
     "transposition": "A matrix is transposed where it should not be.",
     "product": "A product is taken element by element where the reference multiplies matrices.",
 }

@@ -56,19 +56,7 @@ class Report:
     __repr__ = __str__
 
     def _repr_html_(self) -> str:
-        cell = 'style="text-align:left;vertical-align:top"'
-        parts = []
-        for verdict in self.verdicts:
-            colour = _COLOURS.get(verdict.status, "#9a6700")
-            rows = "".join(
-                f'<tr><th {cell}>{label}</th><td {cell}><pre style="margin:0;white-space:pre-wrap">{escape(text)}</pre></td></tr>'
-                for label, text in [("Port", verdict.port), *verdict.details()]
-                if text
-            )
-            parts.append(
-                f"<details{' open' * (len(self.verdicts) == 1 or not verdict.same)}><summary><b>{escape(verdict.name)}</b>: "
-                f'<span style="color:{colour}">{escape(verdict.summary)}</span></summary><table>{rows}</table></details>'
-            )
+        parts = [_html(verdict, len(self.verdicts) == 1 or not verdict.same) for verdict in self.verdicts]
         return "".join(parts) + f'<p style="white-space:pre-wrap">{escape(self._footer())}</p>'
 
     def to_json(self) -> dict[str, Any]:
@@ -80,3 +68,20 @@ class Report:
             "functions": [verdict.to_json() for verdict in self.verdicts],
             "skipped": self.skipped,
         }
+
+
+def _html(verdict: Verdict, is_open: bool) -> str:
+    style = 'style="text-align:left;vertical-align:top"'
+    rows = "".join(
+        f"<tr><th {style}>{label}</th><td {style}>"
+        f'<pre style="margin:0;white-space:pre-wrap">{escape(text)}</pre></td></tr>'
+        for label, text in [("Port", verdict.port), *verdict.details()]
+        if text
+    )
+    summary = (
+        f'<span style="color:{_COLOURS.get(verdict.status, "#9a6700")}">{escape(verdict.summary)}</span>'
+    )
+    return (
+        f"<details{' open' * is_open}><summary><b>{escape(verdict.name)}</b>: {summary}</summary>"
+        f"<table>{rows}</table></details>"
+    )

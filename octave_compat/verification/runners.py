@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 
 from octave_compat.exchange import Limit, Worker
 from octave_compat.octave import MFunction, OctaveProcess
+from octave_compat.octave.outline import code_of
 from octave_compat.values import Arguments, Handle, Outcome
 from octave_compat.verification import octave_repairs
 from octave_compat.verification.display import octave_literal, python_literal
@@ -43,6 +44,10 @@ class OctaveRunner:
     @property
     def texts(self) -> Mapping[str, str]:
         return self.function.program.files
+
+    @property
+    def code(self) -> str:
+        return "\n".join(map(code_of, self.texts.values()))
 
     @property
     def notes(self) -> list[str]:
@@ -112,6 +117,10 @@ class PythonRunner:
     @property
     def texts(self) -> Mapping[str, str]:
         return {name: script.text for name, script in self.scripts.items()} | dict(self.changes)
+
+    @property
+    def code(self) -> str:
+        return "\n".join(ast.unparse(node) for used in self.statements.values() for node in used)
 
     @property
     def notes(self) -> list[str]:
@@ -202,7 +211,8 @@ class PythonRunner:
         if any(isinstance(value, Handle) for value in values):
             lines[:0] = [
                 "from octave_compat.translate import translate_handle",
-                "from octave_compat.values import Handle",
+                "from octave_compat.octave.outline import code_of
+from octave_compat.values import Handle",
             ]
         for target in self.targets:
             given = [

@@ -18,8 +18,14 @@ from octave_compat.syntax import ParseError, nodes, parse, walk
 Edit = tuple[int, int, str]
 
 _OPERATIONS = {
-    **{"+": ("+", "plus"), "-": ("-", "minus"), "*": ("*", "mtimes"), ".*": ("*", "times")},
-    **{"/": ("*", "mrdivide"), "./": ("*", "rdivide"), "^": ("*", "mpower"), ".^": ("*", "power")},
+    "+": ("+", "plus"),
+    "-": ("-", "minus"),
+    "*": ("*", "mtimes"),
+    ".*": ("*", "times"),
+    "/": ("*", "mrdivide"),
+    "./": ("*", "rdivide"),
+    "^": ("*", "mpower"),
+    ".^": ("*", "power"),
     "\\": ("r", "mldivide"),
 }
 _ELEMENTARY = {"exp", "tanh", "erf", "erfc", "cos", "cosh", "sinh", "expm1"}

@@ -86,17 +86,24 @@ class Form:
 
 @dataclass(frozen=True)
 class Signature:
-    """`parameters` are those that the cases fill, and `forms` has one for each."""
+    """`parameters` are those that the cases fill, and `forms` has one for each.
+
+    Where handles among the arguments call the reference's `neighbours`, that has their Python by name, and
+    `handle_outputs` is the most outputs that the reference asks of a handle.
+    """
 
     name: str
     parameters: tuple[str, ...]
     outputs: tuple[str, ...]
     forms: tuple[Form, ...] = ()
+    neighbours: dict[str, str] = field(default_factory=dict)
+    handle_outputs: int = 1
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Signature":
         forms = tuple(map(Form.from_json, data["forms"]))
-        return cls(data["name"], tuple(data["parameters"]), tuple(data["outputs"]), forms)
+        names = tuple(data["parameters"]), tuple(data["outputs"])
+        return cls(data["name"], *names, forms, data["neighbours"], data["handle_outputs"])
 
     def __str__(self) -> str:
         return f"{self.name}({', '.join(self.parameters)})"

@@ -99,7 +99,7 @@ def _call(
     for target in targets:
         function = live if target["live"] else loader.load(target["file"], target["name"], target["line"])
         given = [
-            prepare(*parts, layout, _function_of)
+            prepare(*parts, layout, partial(_function_of, signature))
             for parts in zip(case, signature.forms, layout.vectors, strict=True)
         ]
         before = list(map(_snapshot, given))
@@ -122,10 +122,10 @@ def _call(
     return [plain(output) for output in outputs[: len(signature.outputs)]], changed
 
 
-def _function_of(handle: Handle) -> Any:
-    from octave_compat.translate import translate_handle
+def _function_of(signature: Signature, handle: Handle) -> Any:
+    from octave_compat.verification.handles import python_function
 
-    return translate_handle(handle)
+    return python_function(handle, signature)
 
 
 def _snapshot(argument: Any) -> Any:

@@ -221,3 +221,9 @@ def test_the_users_folder_and_settings_are_left_alone(tmp_path):
 def test_damaged_tables_are_refused(data):
     with pytest.raises(ValueError):
         wire.decode(data)
+
+
+@pytest.mark.parametrize("name", ["describe", "call", "run_cases", "pack", "job"])
+def test_the_drivers_own_names_do_not_shadow_a_users(octave, name):
+    own = MFunction.from_text(f"function y = {name}(x)\ny = x{{1}} + 1;\nend")
+    assert octave.call(own, [(cell([1.0]),)])[0].values[0].item() == 2

@@ -55,7 +55,7 @@ function [flags, errors, printed, results] = run_cases(job, cases, progress_file
     end
     try
       if k == 1 || ~builtin('is_function_handle', target)
-        target = builtin('str2func', job.target);
+        target = builtin('evalin', 'base', job.target);  % where none of our own names are in sight
       end
       if capture
         printed{k} = builtin('evalc', 'results(:, k) = call(target, cases(:, k), outputs);');

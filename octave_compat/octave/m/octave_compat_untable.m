@@ -9,7 +9,7 @@ function values = octave_compat_untable(data)
   kinds = head(:, 1);
   values = mat2cell(data(2 + 3 * count:end)(:), head(:, 2) .* head(:, 3), 1);
   wide = head(:, 3) ~= 1 & kinds < 3;
-  values(wide) = cellfun(@reshape, values(wide), num2cell(head(wide, 2)), num2cell(head(wide, 3)), ...
+  values(wide) = cellfun(@reshape, values(wide), num2cell(head(:, 2)(wide)), num2cell(head(:, 3)(wide)), ...
                          'UniformOutput', false);
   values(kinds == 1) = cellfun(@logical, values(kinds == 1), 'UniformOutput', false);
   values(kinds == 2) = cellfun(@char, values(kinds == 2), 'UniformOutput', false);

@@ -32,9 +32,21 @@ _REDUCTIONS = {
     "median",
     "prod",
 }
-_REDUCTIONS |= {"cumsum", "any", "all", "sort", "norm", "diff", "cumprod"}
+_REDUCTIONS |= {
+    "cumsum",
+    "any",
+    "all",
+    "sort",
+    "softmax",
+    "logsumexp",
+    "fft",
+    "flip",
+    "norm",
+    "diff",
+    "cumprod",
+}
 _SINGLE = {"float32": "float64", "single": "double", "float16": "float64", "complex64": "complex128"}
-_MODULES = {"np", "numpy", "linalg"}
+_MODULES = {"np", "numpy", "linalg", "special", "fft"}
 
 Repair = tuple[str, str, list[tuple[int, int, str]]]
 
@@ -116,7 +128,7 @@ class _Finder:
 
     def _index(self, index: ast.expr | None, is_end: bool = False) -> Iterator[Repair]:
         match index:
-            case ast.Tuple():
+            case ast.Tuple() | ast.List():
                 for part in index.elts:
                     yield from self._index(part)
             case ast.Slice():
@@ -147,6 +159,8 @@ class _Finder:
             yield "reshape-order", "", self.add_keyword(call, 'order="F"')
         if name in ("round", "rint", "around") and call.args:
             yield "rounding", "", self.replace(call.func, "__round_away__")
+        if name in ("eye", "identity"):
+            yield "intercept", "", [(self.start(call),) * 2 + ("__but_first__(",), *self.append(call, ")")]
         if name == "argsort" and "kind" not in keywords:
             yield "tie", "stable", self.add_keyword(call, 'kind="stable"')
         if name == "searchsorted":
@@ -156,7 +170,7 @@ class _Finder:
                 "side",
                 self.replace(side, '"left"') if side else self.add_keyword(call, 'side="right"'),
             )
-        if name == "range" and call.args:
+        if name in ("range", "arange") and call.args:
             yield from self._index(call.args[0] if len(call.args) > 1 else None)
             yield from self._index(call.args[len(call.args) > 1], is_end=True)
         if name in _REDUCTIONS and isinstance(call.func, ast.Attribute):
@@ -205,5 +219,6 @@ def _round_away(value: Any, decimals: int = 0) -> Any:
 HELPERS = {
     "__aligned__": _Aligned,
     "__round_away__": _round_away,
+    "__but_first__": lambda identity: identity * (np.arange(len(identity)) > 0),
     "__first_axis__": lambda array: next((axis for axis, size in enumerate(np.shape(array)) if size != 1), 0),
 }

@@ -101,9 +101,8 @@ class Module:
     def __init__(self, tree: ast.Module, file: str):
         outside = [Statement(node, file) for node in tree.body if not _is_main_block(node)]
         bound = set().union(*(statement.binds for statement in outside))
-        inside = [
-            Statement(node, file) for block in tree.body if _is_main_block(block) for node in block.body
-        ]  # type: ignore[attr-defined]
+        blocks = [node for node in tree.body if isinstance(node, ast.If) and _is_main_block(node)]
+        inside = [Statement(node, file) for block in blocks for node in block.body]
         self.statements = outside + [
             statement for statement in inside if not (statement.binds | statement.changes) & bound
         ]

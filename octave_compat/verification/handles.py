@@ -1,0 +1,216 @@
+"""Function handles among the inputs. A Python port gets their translation, so that is checked first.
+
+The reference is run with a spy around each handle. The translation must then give the same results on the
+very calls that the reference made.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from octave_compat import wire
+from octave_compat.errors import InputError
+from octave_compat.inputs.case import Case
+from octave_compat.octave.program import MFunction, mentioned
+from octave_compat.values import Arguments, Handle, Outcome, Stopped, Value
+from octave_compat.verification.display import octave_call, octave_literal
+from octave_compat.verification.key import Key
+from octave_compat.verification.python.loader import Loader
+from octave_compat.verification.python.results import plain
+from octave_compat.verification.signature import Rules, Signature
+
+WATCHED = 40  # cases
+# A handle's values are often near a root, where few digits are left. A wrong translation is far off.
+_RULES = Rules(rtol=1e-7, atol=1e-9)
+
+_SPY = """function calls = octave_compat_spy(target, count, varargin)
+  global octave_compat_seen octave_compat_made
+  octave_compat_seen = {};
+  octave_compat_made = 0;
+  given = watched(varargin);
+  try
+    [results{1:count}] = feval(target, given{:});
+  end
+  calls = octave_compat_seen;
+end
+
+function value = watched(value)
+  if is_function_handle(value)
+    handle = value;
+    value = @(varargin) noted(handle, varargin{:});
+  elseif iscell(value)
+    value = cellfun(@watched, value, 'UniformOutput', false);
+  elseif isstruct(value) && isscalar(value)
+    value = structfun(@watched, value, 'UniformOutput', false);
+  end
+end
+
+function varargout = noted(handle, varargin)
+  global octave_compat_seen octave_compat_made
+  [varargout{1:max(nargout, 1)}] = handle(varargin{:});
+  octave_compat_made += 1;
+  if ~bitand(octave_compat_made, octave_compat_made - 1)  % calls 1, 2, 4, 8, ...
+    octave_compat_seen{end + 1} = {handle, varargin, varargout};
+  end
+end
+"""
+
+
+def handles_in(value: Value) -> Iterator[Handle]:
+    """Every handle in a value or a tuple of values, also those that other handles captured."""
+    if isinstance(value, Handle):
+        yield value
+        value = value.captured
+    if isinstance(value, dict):
+        value = tuple(value.values())
+    elif isinstance(value, np.ndarray) and value.dtype == object:
+        value = tuple(value.flat)
+    for item in value if isinstance(value, tuple) else ():
+        yield from handles_in(item)
+
+
+def python_function(handle: Handle, signature: Signature) -> Callable[..., Value]:
+    """What a Python port is given for a handle. Raises `InputError` if it cannot be translated."""
+    from octave_compat.translate import translate_handle
+
+    if not signature.neighbours:
+        return translate_handle(handle)
+    loader = _loader(tuple(signature.neighbours.items()))
+    function = translate_handle(_bound(handle, loader))
+
+    def trimmed(*arguments: Value) -> Value:
+        """Python cannot tell how many outputs are wanted, so it gets as many as the reference asks for."""
+        result = function(*arguments)
+        if not isinstance(result, tuple):
+            return result
+        is_flat = any(np.ndim(argument) == 1 for argument in arguments)
+        outputs = [_flat(item) if is_flat else item for item in result[: signature.handle_outputs]]
+        return tuple(outputs) if len(outputs) > 1 else outputs[0]
+
+    return trimmed
+
+
+@lru_cache(maxsize=8)
+def _loader(neighbours: tuple[tuple[str, str], ...]) -> Loader:
+    return Loader({f"{name}.py": text for name, text in neighbours}, {})
+
+
+def _bound(handle: Handle, loader: Loader) -> Handle:
+    """The handle with the translation of each neighbour that it calls among its captured variables."""
+    called = {
+        name: loader.load(f"{name}.py", name)
+        for name in sorted(mentioned(handle.source))
+        if f"{name}.py" in loader.files
+    }
+    captured = {
+        name: _bound(item, loader) if isinstance(item, Handle) else item
+        for name, item in handle.captured.items()
+    }
+    if (name := handle.source.lstrip("@")) in called:
+        given = ", ".join(f"x{k}" for k in range(called[name].__code__.co_argcount))
+        return Handle(f"@({given}) {name}({given})", called)
+    return Handle(handle.source, called | captured)
+
+
+def _flat(value: Value) -> Value:
+    return value.ravel() if np.ndim(value) == 2 and 1 in value.shape else value
+
+
+@dataclass
+class Handles:
+    """What is known of a reference's handles. `files` are its neighbours that they call, and `problem` says
+    why a Python port cannot be given them."""
+
+    signature: Signature
+    files: Mapping[str, str] = field(default_factory=dict)
+    problem: str = ""
+
+
+def survey_handles(
+    call: Callable[[MFunction, list[Arguments]], list[Outcome]],
+    function: MFunction,
+    signature: Signature,
+    sample: Sequence[Case],
+) -> Handles:
+    """`call` runs a function of one output in Octave."""
+    found = {handle.source: handle for case in sample for handle in handles_in(case.arguments)}
+    if not found:
+        return Handles(signature)
+    handles = Handles(signature, _neighbours(function, list(found.values())))
+    cases = [case.arguments for case in sample[:: max(1, len(sample) // WATCHED)]]
+    try:
+        outcomes = call(function.beside(_SPY), [(function.target, len(signature.outputs), *c) for c in cases])
+        calls = [
+            tuple(each.flat) for outcome in outcomes if outcome.values for each in outcome.values[0].flat
+        ]
+        handles.signature = replace(
+            signature,
+            neighbours=_translated(handles.files),
+            handle_outputs=max((results.size for _, _, results in calls), default=1),
+        )
+        for handle in found.values():
+            python_function(handle, handles.signature)
+        for handle, arguments, results in calls:
+            _compare(handle, tuple(arguments.flat), tuple(results.flat), handles.signature)
+    except Stopped as stop:
+        handles.problem = f"The reference {stop} while its function handles were being checked."
+    except InputError as error:
+        handles.problem = f"{error} This is no fault of the port. Give {function.name} a simpler handle."
+    return handles
+
+
+def _neighbours(function: MFunction, handles: list[Handle]) -> dict[str, str]:
+    files: dict[str, str] = {}
+    words = set().union(*(mentioned(handle.source) - handle.captured.keys() for handle in handles))
+    while new := {n: t for n, t in function.program.files.items() if n[:-2] in words and n not in files}:
+        files |= new
+        words = set().union(*map(mentioned, new.values()))
+    return files
+
+
+def _translated(files: Mapping[str, str]) -> dict[str, str]:
+    if not files:
+        return {}
+    from octave_compat.translate import Refusal, translate
+
+    texts = {}
+    for name, result in translate(files).items():
+        if isinstance(result, Refusal):
+            raise InputError(f"A handle calls {name}, which cannot be turned into Python: {result}")
+        texts[name[:-2]] = result.text
+    return texts
+
+
+def _compare(handle: Handle, arguments: Arguments, expected: Arguments, signature: Signature) -> None:
+    """Raise unless the translation gives `expected`, from Octave's shapes and from 1-D vectors."""
+    names = tuple(f"output {k + 1}" for k in range(len(expected)))
+    key = Key(Signature("", (), names), _RULES, [Case(arguments)], [expected])
+    function = python_function(handle, signature)
+    for form in (np.copy, lambda array: array.item() if array.size == 1 else _flat(array).copy()):
+        try:
+            with np.errstate(all="ignore"):
+                result: Any = function(*(_argument(item, form, signature) for item in arguments))
+            got = _received(result if isinstance(result, tuple) else [result])
+            if len(got) >= len(expected) and not key.failures([0], [Outcome(got[: len(expected)])]):
+                continue
+            said = ", ".join(octave_literal(value, 20) for value in got)
+        except Exception as error:
+            said = f"an error ({error})"
+        raise InputError(
+            f"The handle `{handle.source}` is not the same in Python: on {octave_call('', arguments, 20)} it gives "
+            f"{said}, and in Octave {', '.join(octave_literal(value, 20) for value in expected)}."
+        )
+
+
+def _received(results: Sequence[Any]) -> Arguments:
+    """Python's results as they would arrive from a port."""
+    return tuple(wire.decode(wire.encode(list(map(plain, results)))))
+
+
+def _argument(value: Value, form: Callable[[Value], Value], signature: Signature) -> Value:
+    if isinstance(value, Handle):
+        return python_function(value, signature)
+    return form(value) if isinstance(value, np.ndarray) else value
