@@ -39,7 +39,12 @@ def room_arguments(mailbox: Mailbox) -> str:
 
 
 def job(target: str, outputs: int, capture: bool = False, shake: float = 0.0) -> dict[str, Value]:
-    return {"target": target if target.lstrip().startswith("@") else f"@{target}", "outputs": outputs, "capture": capture, "shake": shake}
+    return {
+        "target": target if target.lstrip().startswith("@") else f"@{target}",
+        "outputs": outputs,
+        "capture": capture,
+        "shake": shake,
+    }
 
 
 def sendable(cases: Sequence[Arguments]) -> list[Arguments]:

@@ -96,7 +96,7 @@ def _line(text: str, line: int) -> str:
 
 
 def _by_repair(key: Key, runner: Runner, failures: list[Failure], kinds: list[str]) -> Cause | None:
-    sites = list(runner.sites()) if kinds else []
+    sites = list(runner.sites())
     failing = [failure.case for failure in failures]
     # The repair must mend these failures and break no other case. Edge cases may have a second fault.
     at_edge = bool(key.cases[failing[0]].edge)

@@ -211,8 +211,7 @@ class PythonRunner:
         if any(isinstance(value, Handle) for value in values):
             lines[:0] = [
                 "from octave_compat.translate import translate_handle",
-                "from octave_compat.octave.outline import code_of
-from octave_compat.values import Handle",
+                "from octave_compat.values import Handle",
             ]
         for target in self.targets:
             given = [

@@ -27,7 +27,7 @@ function r = octave_compat_shaken(kind, operation, varargin)
       units = 1;
     otherwise
       inexact = is_long(r);
-      saturated = kind == '*' && ~all(isfinite(r(:)) & r(:)) && out_of_range(r, a, b);
+      saturated = kind == '*' && ~all(isfinite(r(:)) & r(:) ~= 0) && out_of_range(r, a, b);
       units = 1;
   end
   if saturated
