@@ -110,7 +110,9 @@ class Key:
         """The cases among `numbers` whose outcome is wrong by more than the reference's rounding."""
         rows = [self.lined_up(*pair) for pair in zip(numbers, outcomes, strict=True)]
         missed = self._missed(numbers, rows, range(len(numbers)))
-        while missed and self.measurer and self.measurer.widen([numbers[at] for at in missed]):
+        # No rounding explains an error, unless the reference has run out of range too.
+        raised = {at for at in missed if outcomes[at].error and np.isfinite(self.numbers[numbers[at]]).all()}
+        while self.measurer and self.measurer.widen([numbers[at] for at in missed if at not in raised]):
             missed = self._missed(numbers, rows, missed)
         wrong = set(missed)
         found = []

@@ -174,8 +174,10 @@ class Reference:
                 expected.append(outcome.values)
         key = Key(self.signature, self.rules, kept, expected, self._typical)
         noise = Noise(key, self._probes)
-        # A NaN that comes from saturation proves nothing, even where the port has it too.
-        noise.widen([number for number, row in enumerate(key.numbers) if not np.isfinite(row).all()])
+        # A NaN from saturation proves nothing, even where the port has it too. A few cannot sway the verdict.
+        spoiled = [number for number, row in enumerate(key.numbers) if not np.isfinite(row).all()]
+        if len(spoiled) > len(cases) * USABLE_SHARE / 2:
+            noise.widen(spoiled)
         return Batch(key, noise, dropped)
 
     def cases(self, seed: int, count: int) -> Iterator[list[Case]]:

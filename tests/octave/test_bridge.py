@@ -172,7 +172,8 @@ def test_threads_get_their_own_replies(octave):
 def test_local_functions_and_odd_paths(octave, tmp_path, end):
     folder = tmp_path / 'é "a": b'
     folder.mkdir()
-    text = f"% é\nfunction y = f(x)\ny = g(x) .+ 1;\n{end}\n% inputs: x in 1:3\nfunction y = g(x)\ny = [2 4](x);\n{end}\n"
+    text = f"% é\nfunction y = f(x)\ny = g(x) .+ 1;\n{end}\n"
+    text += f"% inputs: x in 1:3\nfunction y = g(x)\ny = [2 4](x);\n{end}\n"
     (folder / "my-f (1).m").write_text(text, encoding="utf-16")
     whole, local = MFunction.read(folder / "my-f (1).m"), MFunction.read(f"{folder}/my-f (1).m::g")
     assert octave.call(whole, [(1,)])[0].values[0].item() == 3
