@@ -17,10 +17,11 @@ from octave_compat.grading.records import Files, Mark, Result, Status
 from octave_compat.grading.scheme import Rubric, Scheme
 from octave_compat.process import Launcher
 from octave_compat.verification import Key, Port, Verdict
+from octave_compat.verification.choice import Missing
 from octave_compat.verification.judging import CHOICES, best_trial, verdict_of
 from octave_compat.verification.names import distance
-from octave_compat.verification.port import OCTAVE, PYTHON, Missing
 from octave_compat.verification.runners import OctaveRunner
+from octave_compat.verification.sources import OCTAVE, PYTHON
 from octave_compat.verification.trial import Trial
 
 # Where one answer fits this share of the ordinary cases, passing them may be luck.

@@ -46,10 +46,11 @@ def unpack(entries: list[Entry], functions: Collection[str]) -> Submission:
     submission = Submission({})
     with ExitStack() as stack:
         found = list(_Opener(stack, submission.refused).files(entries))
-        usable = _usable(found, functions, submission)
+        usable = _usable(found, submission.refused)
         wrapper = os.path.commonprefix([entry.path for entry in usable if _is_code(entry)]).rpartition("/")[0]
         usable = [replace(entry, path=entry.path.removeprefix(f"{wrapper}/")) for entry in usable]
         _read(_restore_names(usable, functions, submission.notes), submission)
+    _list_unreadable(found, functions, submission)
     if not any(_suffix(name) in CODE_SUFFIXES for name in submission.files):
         others = ", ".join(entry.path for entry in found[:5])
         submission.notes.append(f"No .m, .py or .ipynb file was read. Handed in: {others or 'nothing'}.")
@@ -99,18 +100,12 @@ def _is_code(entry: Entry) -> bool:
     return _suffix(entry.path) in CODE_SUFFIXES
 
 
-def _usable(entries: list[Entry], functions: Collection[str], submission: Submission) -> list[Entry]:
+def _usable(entries: list[Entry], refused: list[str]) -> list[Entry]:
     """Code, then the small data files that it may load."""
     code, data = [], []
-    refused, has_code = submission.refused, any(map(_is_code, entries))
     for entry in entries:
         suffix = _suffix(entry.path)
-        if suffix in _UNREADABLE:
-            is_answer = PurePosixPath(entry.path).stem in functions or not has_code
-            (refused if is_answer else submission.notes).append(
-                f"{entry.path}: not read, because {_UNREADABLE[suffix]}"
-            )
-        elif suffix in CODE_SUFFIXES and entry.size > CODE_SUFFIXES[suffix]:
+        if suffix in CODE_SUFFIXES and entry.size > CODE_SUFFIXES[suffix]:
             limit = CODE_SUFFIXES[suffix] // MEGABYTE
             refused.append(f"{entry.path}: refused, because it is larger than {limit} MB")
         elif suffix in CODE_SUFFIXES:
@@ -118,6 +113,17 @@ def _usable(entries: list[Entry], functions: Collection[str], submission: Submis
         elif entry.size <= _DATA_SUFFIXES.get(suffix, -1):
             data.append(entry)
     return code + data
+
+
+def _list_unreadable(entries: list[Entry], functions: Collection[str], submission: Submission) -> None:
+    """The instructor is told where such a file looks like the answer. Otherwise it is a note for the student."""
+    for suffix, reason in _UNREADABLE.items():
+        if paths := [entry.path for entry in entries if _suffix(entry.path) == suffix]:
+            is_answer = not submission.files or any(PurePosixPath(path).stem in functions for path in paths)
+            listed = ", ".join(paths[:3]) + (f" and {len(paths) - 3} more" if len(paths) > 3 else "")
+            (submission.refused if is_answer else submission.notes).append(
+                f"{listed}: not read, because {reason}"
+            )
 
 
 def _restore_names(entries: list[Entry], functions: Collection[str], notes: list[str]) -> dict[str, Entry]:
