@@ -49,7 +49,7 @@ class Mailbox:
         self.room = room
         self._reply, self._progress = (self._create(name) for name in ("reply", "progress"))
         self._staged: set[str] = set()
-        self._id = self._count = 0
+        self._id = self._count = self._begun = 0
 
     def _create(self, name: str) -> int:
         descriptor = os.open(self.room.work / name, os.O_RDWR | os.O_CREAT | os.O_EXCL)
@@ -85,13 +85,15 @@ class Mailbox:
     def post(self, job: dict[str, Value], cases: Sequence[Arguments]) -> None:
         self._id, self._count = secrets.randbits(48), len(cases)
         job = {**job, "count": len(cases), "width": len(cases[0])}
+        # ext4 writes a file to disk at once if it was emptied, so the request is a new file, and the reply keeps a byte.
+        (self.room.inbox / "request").unlink(missing_ok=True)
         self._write("request", wire.encode([self._id, job, *(value for case in cases for value in case)]))
-        os.ftruncate(self._reply, 0)
-        os.ftruncate(self._progress, 0)
+        os.ftruncate(self._reply, 1)
+        self._begun = os.fstat(self._progress).st_size
 
     def index(self) -> int:
         """The case that the child has begun."""
-        return max(0, min(os.fstat(self._progress).st_size, self._count) - 1)
+        return max(0, min(os.fstat(self._progress).st_size - self._begun, self._count) - 1)
 
     def watch(self, answered: Callable[[], bool], clock: Callable[[], float], limit: Limit) -> None:
         """Return once `answered()`, which waits a moment itself; raise `Stopped` when time is up."""

@@ -37,7 +37,7 @@ Found = Iterator[Choice | tuple[int, Cause]]  # or the distance of a function th
 class Port:
     """`files` is a folder, or contents by relative name. Functions are looked for in `within`, by default in
     all of it. `chosen` names the function, or one for each output. `wanted` has the names of all that will be
-    looked for, so that `cost` is not taken for a missing `costMulti`."""
+    looked for, so that `cost` is not taken for a missing `costMulti`. `octave` is an unused process to take over."""
 
     def __init__(
         self,
@@ -46,12 +46,13 @@ class Port:
         within: Sequence[str] | None = None,
         chosen: Sequence[str] = (),
         wanted: Sequence[str] = (),
+        octave: OctaveProcess | None = None,
     ):
         folder = files if isinstance(files, Folder) else Folder(files)
         self.sources = Sources(folder, folder.names if within is None else within)
         self._chosen, self._is_one_file, self._wanted = tuple(chosen), False, wanted
         self._python = Worker(launcher, lambda mailbox: launcher.python(mailbox.room))
-        self._octave = OctaveProcess(launcher)
+        self._octave = octave or OctaveProcess(launcher)
 
     @classmethod
     def of_file(cls, folder: Folder, file: str, launcher: Launcher, chosen: Sequence[str] = ()) -> Self:
