@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import NamedTuple, TypeAlias
@@ -18,7 +18,7 @@ from octave_compat.grading.marking import mark
 from octave_compat.grading.records import Files, Result, Unmarked
 from octave_compat.grading.sandbox import Sandbox
 from octave_compat.grading.scheme import Scheme
-from octave_compat.process import Launcher
+from octave_compat.octave import OctaveProcess
 
 
 class Job(NamedTuple):
@@ -30,16 +30,6 @@ Done: TypeAlias = tuple[str, Result | Unmarked]
 
 # Yields each job's ticket and outcome, in any order. It takes only a few jobs ahead, which keeps memory flat.
 Executor: TypeAlias = Callable[[Scheme, Iterator[Job]], Iterator[Done]]
-
-
-def attempt(scheme: Scheme, files: Files, launcher: Launcher) -> Result | Unmarked:
-    """`mark`, with any failure of the grader kept to this one submission."""
-    try:
-        return mark(scheme, files, launcher)
-    except OctaveCompatError as error:
-        return Unmarked(str(error))
-    except Exception as error:
-        return Unmarked(f"octave-compat failed with {error!r:.500}. Please report this.")
 
 
 @dataclass(frozen=True)
@@ -90,25 +80,44 @@ class Local:
 
 
 class Marker(ExitStack):
-    """Keeps a sandbox warm between submissions, and replaces it if the grader fails."""
+    """Keeps a sandbox warm between submissions. If the grader fails on one, it tries once more in a new sandbox."""
 
     def __init__(self, scheme: Scheme, sandbox: Callable[[], Sandbox]):
         super().__init__()
         self._scheme = scheme
         self._make = sandbox
         self._sandbox: Sandbox | None = None
+        self._spare: OctaveProcess | None = None
 
     def mark(self, files: Files) -> Result | Unmarked:
         outcome = self._try(files)
         return self._try(files) if isinstance(outcome, Unmarked) else outcome
 
     def _try(self, files: Files) -> Result | Unmarked:
-        self._sandbox = self._sandbox or self.enter_context(self._make())
-        outcome = attempt(self._scheme, files, self._sandbox)
-        if isinstance(outcome, Unmarked):
-            self._sandbox = None
+        if self._sandbox is None:
+            self._sandbox = self.enter_context(self._make())
+            self.callback(self._forget)
+        try:
+            return self._mark(files, self._sandbox)
+        except Exception as error:
             self.close()
-        return outcome
+            if isinstance(error, OctaveCompatError):
+                return Unmarked(str(error))
+            return Unmarked(f"octave-compat failed with {error!r:.500}. Please report this.")
+
+    def _mark(self, files: Files, sandbox: Sandbox) -> Result:
+        if not any(name.endswith(".m") for name in files):
+            return mark(self._scheme, files, sandbox)
+        # Starting Octave is most of the cost, so the next submission's starts while this one is marked.
+        with closing(self._spare or OctaveProcess(sandbox)) as octave:
+            self._spare = OctaveProcess(sandbox)
+            self._spare.start()
+            return mark(self._scheme, files, sandbox, octave)
+
+    def _forget(self) -> None:
+        spare, self._spare, self._sandbox = self._spare, None, None
+        if spare:
+            spare.close()
 
 
 _marker: Marker

@@ -15,6 +15,7 @@ from octave_compat.grading import feedback
 from octave_compat.grading.names import Use, uses
 from octave_compat.grading.records import Files, Mark, Result, Status
 from octave_compat.grading.scheme import Rubric, Scheme
+from octave_compat.octave import OctaveProcess
 from octave_compat.process import Launcher
 from octave_compat.verification import Key, Port, Verdict
 from octave_compat.verification.choice import Missing
@@ -28,29 +29,36 @@ from octave_compat.verification.trial import Trial
 GUESSABLE = 0.8
 
 
-def mark(scheme: Scheme, files: Files, launcher: Launcher) -> Result:
-    return Result(list(marks(scheme, files, launcher)))
+def mark(scheme: Scheme, files: Files, launcher: Launcher, octave: OctaveProcess | None = None) -> Result:
+    return Result(list(marks(scheme, files, launcher, octave)))
 
 
-def marks(scheme: Scheme, files: Files, launcher: Launcher) -> Iterator[Mark]:
-    """Each function's mark, in the scheme's order, as soon as it is known."""
+def marks(
+    scheme: Scheme, files: Files, launcher: Launcher, octave: OctaveProcess | None = None
+) -> Iterator[Mark]:
+    """Each function's mark, in the scheme's order, as soon as it is known.
+
+    `octave` is a process started ahead of time, which has run nothing, for a submission that has `.m` files.
+    """
     if warm := getattr(launcher, "warm", None):
         warm(_imports(files))  # so that a slow library is not charged to the student's time
     rubrics = {rubric.name: rubric for rubric in scheme.rubrics}
     with ExitStack() as stack:
-        ports = [stack.enter_context(port) for port in _ports(scheme, files, launcher)]
+        ports = [stack.enter_context(port) for port in _ports(scheme, files, launcher, octave)]
         attempt = cache(lambda name: _best_attempt(rubrics[name], ports))
         for name in rubrics:
             yield _mark(attempt(name), scheme.functions, attempt)
 
 
-def _ports(scheme: Scheme, files: Files, launcher: Launcher) -> list[Port]:
+def _ports(scheme: Scheme, files: Files, launcher: Launcher, octave: OctaveProcess | None) -> list[Port]:
     """One for each language, so that a starter file left in one cannot hide the answer in the other."""
     folders = sorted({PurePosixPath(name).parent for name in files})
     provided = {str(folder / name): data for folder in folders for name, data in scheme.provided.items()}
     folder = Folder(provided | files)
     languages = [within for suffixes in (PYTHON, OCTAVE) if (within := folder.with_suffix(*suffixes))]
-    return [Port(folder, launcher, within, wanted=scheme.functions) for within in languages or [[]]]
+    return [
+        Port(folder, launcher, within, wanted=scheme.functions, octave=octave) for within in languages or [[]]
+    ]
 
 
 @dataclass(frozen=True)
