@@ -1,5 +1,6 @@
 from .datafiles import load as load
 from .errors import OctaveCompatError as OctaveCompatError
+from .grading.handout.checking import check as check
 from .logistic.activation import sigmoid as sigmoid
 from .logistic.activation import sigmoidGradient as sigmoidGradient
 from .logistic.features import featureNormalize as featureNormalize
