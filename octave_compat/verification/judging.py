@@ -114,12 +114,12 @@ def example_of(key: Key, runner: Runner, failure: Failure) -> Example:
     return Example(
         dict(zip(key.signature.parameters, map(octave_literal, arguments), strict=True)),
         octave_call(key.signature.name, arguments, SNIPPET_LIMIT),
-        _difference(key, failure),
+        difference_of(key, failure),
         runner.snippet(arguments) if is_small else "",
     )
 
 
-def _difference(key: Key, failure: Failure) -> str:
+def difference_of(key: Key, failure: Failure) -> str:
     case, outcome, names = failure.case, failure.outcome, key.signature.outputs
     if outcome.changed:
         return f"after the call, {key.signature.parameters[outcome.changed[0]]} is {octave_literal(outcome.changed[1])}"

@@ -145,6 +145,8 @@ def _describe(error: BaseException, loader: Loader) -> str:
     identifier, message = type(error).__name__, f"{type(error).__name__}: {error}".removesuffix(": ")
     if isinstance(error, _Problem):
         identifier, message = error.args
+    elif "only 0-dimensional arrays" in f"{error}{error.__cause__}":
+        message += " (NumPy no longer takes an array of one element as a number: add .item())"
     elif isinstance(error, SystemExit):
         identifier, message = "exit", "calls exit, which ends Python"
     elif isinstance(error, ModuleNotFoundError):
