@@ -95,5 +95,6 @@ class OctaveProcess:
     def call(
         self, function: MFunction, cases: Sequence[Arguments], nargout: int, limit: Limit, shake: float = 0.0
     ) -> list[Outcome]:
-        request = job(function.target, nargout, shake=shake)
+        names = cell([name.removesuffix(".m") for name in function.staged])
+        request = job(function.target, nargout, shake=shake) | {"names": names}
         return function.located(self._worker.run(function.staged, request, sendable(cases), limit))

@@ -11,12 +11,19 @@ function octave_compat_batch(inbox, work)
   warning('off', 'backtrace');
   old_path = path();
   old_warnings = warning();
-  cd([inbox '/' job.folder]);
+  folder = [inbox '/' job.folder];
+  % A cd takes longer than most batches, so we stay in a folder whose files shadow nothing.
+  stay = isfield(job, 'names') && are_new(job.names);
+  if ~strcmp(pwd(), folder)
+    cd(folder);
+  end
   % From here until the next cd, the user's files may shadow any function.
   builtin('clear', '-f');
   builtin('clear', '-global');
   builtin('evalc', '[flags, errors, printed, results] = run_cases(job, cases, [work ''/progress'']);');
-  builtin('cd', work);
+  if ~stay || ~builtin('strcmp', builtin('pwd'), folder)
+    builtin('cd', work);
+  end
   builtin('clear', '-f');
   if ~strcmp(path(), old_path)
     evalc('path(old_path);');
@@ -28,11 +35,26 @@ function octave_compat_batch(inbox, work)
 
   texts = cell(job.count, 1);
   for k = find(~cellfun('isempty', errors))'
-    texts{k} = describe(errors{k}, [inbox '/' job.folder]);
+    texts{k} = describe(errors{k}, folder);
   end
   reply = fopen([work '/reply'], 'r+');
   fwrite(reply, octave_compat_table([{id; flags}; texts; printed; results(:)], 0), 'double');
   fclose(reply);
+end
+
+function yes = are_new(names)
+  % Whether Octave has no function of any of these names, other than the user's own.
+  persistent known_new = {};
+  yes = true;
+  for k = 1:numel(names)
+    if ~any(strcmp(names{k}, known_new))
+      if exist(names{k}) || any(names{k} == '/')
+        yes = false;
+        return
+      end
+      known_new{end + 1} = names{k};
+    end
+  end
 end
 
 function [flags, errors, printed, results] = run_cases(job, cases, progress_file)
