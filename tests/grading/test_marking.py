@@ -107,6 +107,11 @@ def test_a_wrong_call_of_a_library_function_is_reported_as_that(marks):
     assert "Invalid call to trace" in marks(m("rotate", "y = trace();"))["rotate"].cause
 
 
+def test_a_helper_named_like_a_builtin_reaches_only_the_function_that_calls_it(marks):
+    found = marks(m("step", "y = numel(x);") | m("numel", "y = x >= 0;") | ROTATE | STEPS | IS_ZERO)
+    assert [one.points for one in found.values()] == [10, 20, 4, 2]
+
+
 def test_an_own_case_is_graded(marks):
     assert marks(py(rotate="return 1j * np.nan_to_num(x)"))["rotate"].points < 4
 
