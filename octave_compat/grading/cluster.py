@@ -17,7 +17,7 @@ from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from octave_compat import __version__
 from octave_compat.errors import InputError, OctaveCompatError, OctaveError
@@ -104,7 +104,7 @@ class Cluster(ExitStack):
     def _connect(self) -> distributed.Client:
         try:
             seconds = min(self._patience, CONNECT_SECONDS)
-            return distributed.Client(self._address, timeout=seconds, set_as_default=False)
+            return _Client(self._address, timeout=seconds, set_as_default=False)
         except Exception as error:  # Dask raises many kinds for a bad address or bad TLS settings
             raise OctaveCompatError(
                 f"Cannot reach a Dask scheduler at {self._address}: {error}\nCheck that `dask scheduler` is "
@@ -179,6 +179,15 @@ class Cluster(ExitStack):
         )
 
 
+class _Client(distributed.Client):
+    def start(self, **options: Any) -> None:
+        try:
+            super().start(**options)
+        except BaseException:
+            self.close()  # or it holds up Python's exit until a timeout, and then prints a traceback
+            raise
+
+
 def _mismatch(version: object) -> str:
     if isinstance(version, OSError):
         return f"The scheduler cannot reach it ({version}). Check its --host or --interface, and firewalls."
@@ -240,7 +249,7 @@ async def trouble(hidden: list[str], trusted: bool, dask_worker: distributed.Wor
 
 def _sandbox_maker(worker: distributed.Worker, hidden: list[str], trusted: bool) -> partial[Sandbox]:
     # The workers of a machine spill data, such as the scheme, to folders side by side.
-    own = [Path(worker.local_directory).parent, *_keys(worker.security)]
+    own = [os.path.dirname(worker.local_directory), *_keys(worker.security)]
     # The client's paths matter where this machine does see them, as with a shared home folder.
     return partial(Sandbox, hidden=list(filter(os.path.exists, [*own, *hidden])), trusted=trusted)
 
