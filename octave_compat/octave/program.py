@@ -33,7 +33,7 @@ _REFUSED = {
     ),
     **dict.fromkeys(("exit", "quit"), "ends Octave"),
 }
-_SILENCED = """pause figure plot plot3 hold xlabel ylabel zlabel title legend axis axes grid box close clf cla
+GRAPHICS = """pause figure plot plot3 hold xlabel ylabel zlabel title legend axis axes grid box close clf cla
     drawnow subplot contour contourf surf mesh imagesc image imshow colormap colorbar scatter scatter3 bar stem
     semilogx semilogy loglog quiver xlim ylim zlim gca gcf set view clc print saveas
     histogram line text fill errorbar stairs fplot shading xticks yticks ishold""".split()  # noqa: SIM905
@@ -260,7 +260,7 @@ def stand_ins(words: set[str]) -> dict[str, str]:
     bodies = {
         name: f"error('octave_compat:{name}', 'calls {name}, which {why}');" for name, why in _REFUSED.items()
     }
-    bodies |= dict.fromkeys(_SILENCED, "varargout = num2cell(ones(1, nargout));")
+    bodies |= dict.fromkeys(GRAPHICS, "varargout = num2cell(ones(1, nargout));")
     return {
         f"{name}.m": f"function varargout = {name}(varargin)\n  {body}\nend\n"
         for name, body in bodies.items()

@@ -15,6 +15,7 @@ from octave_compat import wire
 from octave_compat.errors import InputError
 from octave_compat.inputs.case import Case
 from octave_compat.octave.program import MFunction, mentioned
+from octave_compat.octave.session import Session
 from octave_compat.values import Arguments, Handle, Outcome, Stopped, Value
 from octave_compat.verification.display import octave_call, octave_literal
 from octave_compat.verification.key import Key
@@ -130,19 +131,16 @@ class Handles:
 
 
 def survey_handles(
-    call: Callable[[MFunction, list[Arguments]], list[Outcome]],
-    function: MFunction,
-    signature: Signature,
-    sample: Sequence[Case],
+    session: Session, function: MFunction, signature: Signature, sample: Sequence[Case], timeout: float
 ) -> Handles:
-    """`call` runs a function of one output in Octave."""
     found = {handle.source: handle for case in sample for handle in handles_in(case.arguments)}
     if not found:
         return Handles(signature)
     handles = Handles(signature, _neighbours(function, list(found.values())))
     cases = [case.arguments for case in sample[:: max(1, len(sample) // WATCHED)]]
     try:
-        outcomes = call(function.beside(_SPY), [(function.target, len(signature.outputs), *c) for c in cases])
+        spied = [(function.target, len(signature.outputs), *case) for case in cases]
+        outcomes = session.call(function.beside(_SPY), spied, 1, timeout)
         calls = [
             tuple(each.flat) for outcome in outcomes if outcome.values for each in outcome.values[0].flat
         ]

@@ -90,9 +90,7 @@ class Reference:
         self._probes = Probes(session, function, len(outputs), timeout)
         self._typical: Sequence[float] | None = None
         self._survey(sample)
-        self.handles = survey_handles(
-            lambda spy, cases: session.call(spy, cases, 1, timeout), function, self.signature, sample
-        )
+        self.handles = survey_handles(session, function, self.signature, sample, timeout)
         self.signature = self.handles.signature
 
     def _inputs(self, inputs: Any) -> DeclaredInputs | StrategyInputs:

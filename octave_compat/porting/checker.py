@@ -1,0 +1,297 @@
+"""Decide what each file is checked on, and check its port as it is on disk."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+from octave_compat.errors import InputError, OctaveCompatError, OctaveError
+from octave_compat.inputs import Case, DeclaredInputs, infer_declaration, parse_declaration
+from octave_compat.octave import MFunction, shared_session
+from octave_compat.porting.effects import Original, failed
+from octave_compat.porting.functions import CASE_COUNTS, SECONDS, DataLauncher, Returns, affordable, layouts
+from octave_compat.porting.project import Project
+from octave_compat.porting.report import Result, python_file
+from octave_compat.porting.runs import Run, in_python, runnable
+from octave_compat.text import read_bytes
+from octave_compat.values import Arguments
+from octave_compat.verification import Port, Rules, Signature, Verdict
+from octave_compat.verification.compare import is_comparable
+from octave_compat.verification.display import count
+from octave_compat.verification.handles import handles_in, survey_handles
+from octave_compat.verification.reference import SAMPLE
+from octave_compat.verification.signature import Form
+
+DEFAULT_TIMEOUT = 30.0
+RECORDED, WATCHED = 8, 4  # recorded calls of one function; cases on which its printing and plots are compared
+_RANDOM = {"rand", "randn", "randi", "randperm", "rande", "randg", "randp"}
+_SOLVERS = {"fminunc", "fzero", "integral", "quad", "quadgk"}
+_SIGNLESS = {"svd", "eig", "qr", "null", "orth"}
+
+
+@dataclass
+class Plan:
+    """What one function is checked on. `cases` are drawn from `inputs`; `sample` has some of them."""
+
+    function: MFunction
+    recorded: list[Arguments]
+    inputs: str = ""
+    worked_out: bool = False
+    cases: int = 0
+    sample: list[Case] = field(default_factory=list)
+    lack: str = ""  # why it has no `inputs`
+
+    @property
+    def samples(self) -> list[Arguments]:
+        return [case.arguments for case in self.sample] + self.recorded
+
+
+class Checker:
+    """Checks the ports in `folder` against the originals in `source`, a `.m` file or a folder of them.
+
+    `timeout` is the seconds for one run of a script.
+    """
+
+    def __init__(
+        self,
+        source: str | os.PathLike[str] | Project,
+        folder: str | os.PathLike[str],
+        timeout: float = DEFAULT_TIMEOUT,
+    ):
+        self.folder, self.timeout = Path(folder), timeout
+        self.project = source if isinstance(source, Project) else Project(Path(source), self.folder)
+        self._session = shared_session()
+        self._plans: dict[str, Plan] = {}
+        self._originals: dict[str, Original] = {}
+        self._returns: dict[tuple[str, Rules], list[Returns]] = {}
+
+    def require(
+        self, file: str, inputs: str = "", cases: int = 0, *, variables: Mapping[str, str] | None = None
+    ) -> None:
+        """Raise `AssertionError` unless the port of `file` is verified.
+
+        A function is checked on `cases` drawn from `inputs`, and on the calls that the scripts make.
+        For a script, `variables` has the Python name of each variable that is compared.
+        """
+        __tracebackhide__ = True
+        if file not in self.project.texts:
+            raise InputError(f"There is no {file} in {self.project.home}. Correct the path of the originals.")
+        if self.project.takes_inputs(file) and not self.project.hazard(file):
+            self.plan(file, inputs, cases)
+        result = self.check(file, variables or {})
+        if not result.verified:
+            raise AssertionError("\n".join([f"{file}: {result.summary}", *result.lines()]))
+
+    @property
+    def starters(self) -> list[str]:
+        """The files that run with no inputs."""
+        project = self.project
+        return [file for file in project.texts if not project.takes_inputs(file) and not project.hazard(file)]
+
+    def original(self, file: str) -> Original:
+        """The runs of `file` in Octave: a script's one, or a function's on a few cases."""
+        if file not in self._originals:
+            cases: list[Arguments] = [()]
+            if plan := self._plans.get(file):
+                ordinary = [case.arguments for case in plan.sample if not case.edge]
+                cases = ordinary[: WATCHED - 1] + plan.recorded
+                cases = [case for case in cases if len(case) == len(cases[-1])]
+                cases = cases[:WATCHED]
+            runner = runnable(self.project, file, plan.inputs + _sources(cases) if plan else "")
+            self._originals[file] = Original(self._session, self.project, runner, cases, self.timeout)
+        return self._originals[file]
+
+    @cached_property
+    def _recorded(self) -> dict[str, list[Arguments]]:
+        found: dict[str, list[Arguments]] = {}
+        for file in self.starters:
+            for name, arguments in self.original(file).calls:
+                if all(is_comparable(value) or any(handles_in(value)) for value in arguments):
+                    found.setdefault(f"{name}.m", []).append(arguments)
+        return found
+
+    def plan(self, file: str, inputs: str | None = None, cases: int = 0) -> Plan:
+        """By default `inputs` are the function's own, or worked out, and `cases` as many as time allows."""
+        recorded = _varied(self._recorded.get(file, []))
+        function = self.project.function(file, (inputs or "") + _sources(recorded))
+        plan = self._plans[file] = Plan(function, affordable(self._session, function, recorded)[0])
+        text = function.declaration if inputs is None else inputs
+        plan.worked_out = text is None
+        if text == "" or (text is None and self._random(file)):
+            return plan
+        try:
+            declaration = (
+                parse_declaration(text, function.parameters)
+                if text
+                else infer_declaration(self._session, function)
+            )
+            plan.sample = next(DeclaredInputs(declaration, self._session).batches(0, SAMPLE))
+        except InputError as error:
+            if inputs:
+                raise
+            plan.lack = " ".join(str(error).split("\n")[0].split()).removesuffix(".")
+            return plan
+        plan.inputs = declaration.text
+        plan.cases = cases or self._case_count(plan)
+        return plan
+
+    def _case_count(self, plan: Plan) -> int:
+        each = affordable(self._session, plan.function, [case.arguments for case in plan.sample[:40]])[1]
+        return next((number for number in CASE_COUNTS if number * each <= SECONDS), CASE_COUNTS[-1])
+
+    def _random(self, file: str) -> str:
+        return min(_RANDOM & self.project.calls(file), default="")
+
+    def check(self, file: str, variables: Mapping[str, str]) -> Result:
+        """A function that takes inputs needs its `plan` first."""
+        if hazard := self.project.hazard(file):
+            return Result("not checked", hazard)
+        plan = self._plans.get(file)
+        try:
+            if name := self._random(file):
+                result = self._check_random(file, name)
+            elif plan:
+                result = self._check_function(file, plan)
+            else:
+                result = self._check_run(file, variables, "one run")
+        except OctaveError:
+            raise
+        except OctaveCompatError as error:
+            result = Result("not checked", " ".join(str(error).split()).removesuffix("."))
+        return (
+            replace(result, inputs=plan.inputs, worked_out=plan.worked_out, cases=plan.cases)
+            if plan
+            else result
+        )
+
+    def _check_random(self, file: str, name: str) -> Result:
+        reason = f"it draws random numbers ({name}), and Python's are not Octave's"
+        if not self.original(file).runs:
+            return Result("not checked", reason)
+        error = next((run.error for run in self._ported(file) if run.error), None)
+        return failed(error) if error else Result("not checked", f"{reason}. The port runs without an error")
+
+    def _tolerantly(self, file: str, check: Callable[[Rules], Result]) -> Result:
+        """Compare strictly, and then with the allowance that a solver or a factorisation needs."""
+        result, calls = check(Rules()), self.project.calls(file)
+        solvers, signless = sorted(calls & _SOLVERS), sorted(calls & _SIGNLESS)
+        if result.status != "differs" or not (solvers or signless):
+            return result
+        loose = check(Rules(rtol=1e-4 if solvers else None, up_to_sign=bool(signless)))
+        why = [f"{name} may stop at a slightly different point in Python." for name in solvers]
+        why += [f"{name} may choose other signs in Python." for name in signless]
+        return replace(loose if loose.verified else result, notes=(*loose.notes, *why))
+
+    def _check_run(self, file: str, variables: Mapping[str, str], on: str) -> Result:
+        original = self.original(file)
+        if not original.runs:
+            return Result("not checked", original.problem)
+        if not self.project.is_script(file):
+            variables = {name: name for name in self.project.function(file).outputs}
+        ported = self._ported(file)
+        result = self._tolerantly(file, lambda rules: original.compare(file[:-2], ported, variables, rules))
+        return replace(result, reason=f"{on} ({result.reason})") if result.verified else result
+
+    def _files(self) -> dict[str, bytes]:
+        return {path.name: read_bytes(path) for path in self.folder.glob("*.py")}
+
+    def _ported(self, file: str) -> list[Run]:
+        cases = self.original(file).cases
+        forms = tuple(map(Form.of, zip(*cases, strict=True)))
+        signature = None
+        if not self.project.is_script(file):
+            function = self.project.function(file, _sources(cases))
+            signature = Signature(function.name, function.parameters[: len(forms)], function.outputs, forms)
+            handles = survey_handles(self._session, function, signature, list(map(Case, cases)), self.timeout)
+            if handles.problem:
+                raise InputError(handles.problem)
+            signature = handles.signature
+        every = layouts(forms)
+        calls = [(layout, case) for layout in dict.fromkeys([every[0], every[-1]]) for case in cases]
+        files = {**self.project.data, **self._files()}
+        return in_python(files, python_file(file), signature, calls, 2 * self.timeout)
+
+    def _check_function(self, file: str, plan: Plan) -> Result:
+        if not plan.samples:
+            return Result("not checked", f"{plan.lack or 'it has no inputs to be checked on'}. {_ADVICE}")
+        original, outputs = self.original(file), plan.function.outputs
+        on = count(len(original.runs), "call")
+        if not outputs or (original.runs and set(outputs) - set(original.comparable)):
+            return self._check_run(file, {}, on)
+        if original.draws:
+            plan.cases = min(plan.cases, CASE_COUNTS[-2])  # Matplotlib is slow
+        result = self._tolerantly(file, lambda rules: self._check_returns(file, plan, rules))
+        if result.verified and (original.prints or original.draws):
+            effects = self._check_run(file, {}, on)
+            return (
+                replace(result, reason=f"{result.reason}, and {effects.reason}")
+                if effects.verified
+                else effects
+            )
+        return result
+
+    def _check_returns(self, file: str, plan: Plan, rules: Rules) -> Result:
+        if (file, rules) not in self._returns:
+            self._returns[file, rules] = self._answers(plan, rules)
+        every = self._returns[file, rules]
+        with Port(self._files(), DataLauncher(self.project.data), [python_file(file)]) as port:
+            verdicts = [returns.check(port) for returns in every]
+            if wrong := next((verdict for verdict in verdicts if not verdict.same), None):
+                return _differs(wrong)
+            elsewhere = every[0].wrong_elsewhere(port) if plan.worked_out else ""
+        total = sum(verdict.cases for verdict in verdicts)
+        scripts = f"{len(plan.recorded)} recorded from the scripts"
+        on = [count(total, "case"), *[scripts] * bool(plan.recorded), *verdicts[0].rules]
+        reason = on[0] + (f" ({', '.join(on[1:])})" if on[1:] else "")
+        return Result("verified", reason, other_shapes=elsewhere)
+
+    def _answers(self, plan: Plan, rules: Rules) -> list[Returns]:
+        """One for each number of arguments. Few cases are drawn here, as a `Reference` draws hundreds."""
+        few = plan.sample[: plan.cases] if plan.cases < SAMPLE else []
+        groups: dict[int, list[Case]] = {len(case.arguments): [] for case in plan.sample[:1]}
+        for case in [*few, *map(Case, plan.recorded)]:
+            groups.setdefault(len(case.arguments), []).append(case)
+        try:
+            return [
+                Returns(
+                    self._session,
+                    plan.function,
+                    rules,
+                    plan.inputs,
+                    plan.cases * (at == 0 and not few),
+                    given,
+                )
+                for at, given in enumerate(groups.values())
+            ]
+        except OctaveCompatError as error:
+            if isinstance(error, OctaveError) or not (plan.worked_out and plan.inputs and plan.recorded):
+                raise
+        plan.inputs, plan.cases, plan.sample = "", 0, []  # what was worked out is of no use
+        return self._answers(plan, rules)
+
+
+_ADVICE = "Declare its inputs on a `% inputs:` line, or port it with a script that calls it"
+
+
+def _sources(cases: list[Arguments]) -> str:
+    """The text of the handles among the cases, which may name other files."""
+    return "".join(f" {handle.source}" for handle in handles_in(tuple(cases)))
+
+
+def _varied(calls: list[Arguments]) -> list[Arguments]:
+    """A few of the calls: the first of each shape, then others from first to last."""
+    shapes = [tuple(getattr(value, "shape", ()) for value in call) for call in calls]
+    firsts = [shapes.index(shape) for shape in dict.fromkeys(shapes)]
+    spread = range(len(calls) - 1, -1, -max(1, len(calls) // RECORDED))
+    return [calls[at] for at in list(dict.fromkeys([*firsts, *spread]))[:RECORDED]]
+
+
+def _differs(verdict: Verdict) -> Result:
+    details = [
+        f"{label}: {text}"
+        for label, text in verdict.details()
+        if label not in ("Inputs", "Own cases", "Note")
+    ]
+    reason = verdict.cause.text if verdict.status == "missing" and verdict.cause else verdict.summary
+    return Result("differs", reason.removeprefix("differs "), "\n".join(details))
