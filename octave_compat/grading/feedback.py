@@ -14,6 +14,7 @@ from octave_compat.verification.judging import example_of, main_failures, smalle
 from octave_compat.verification.trial import Trial
 from octave_compat.verification.verdict import Example
 
+BY_HAND = "small whole numbers"  # the kind of case that is easiest to follow
 LONGEST = 3000  # characters of any one part: a student's error message can be of any length
 
 # For these kinds of cause the sentence tells one fault from another. For the rest, the kind is the fault.
@@ -63,7 +64,7 @@ def _plainest(key: Key, trial: Trial, example: Example) -> Example:
     whole = [
         failure
         for failure in trial.failures
-        if key.cases[failure.case].edge == "small whole numbers" and failure.kind == main.kind
+        if key.cases[failure.case].edge == BY_HAND and failure.kind == main.kind
     ]
     if key.cases[main.case].edge or not whole:
         return example

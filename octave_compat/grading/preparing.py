@@ -4,16 +4,18 @@ import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import chain, islice
 from typing import Literal
 
 from octave_compat import wire
 from octave_compat.errors import InputError, OctaveCompatError, OctaveError
 from octave_compat.grading.assignment import Assignment, Task
+from octave_compat.grading.feedback import BY_HAND
 from octave_compat.grading.marking import mark
 from octave_compat.grading.records import Files
 from octave_compat.grading.sandbox import Sandbox
 from octave_compat.grading.scheme import Rubric, Scheme, digest
-from octave_compat.inputs import Case
+from octave_compat.inputs.case import Case, size_in_bytes
 from octave_compat.octave import MFunction, Session
 from octave_compat.text import MEGABYTE, read_bytes
 from octave_compat.values import Stopped
@@ -22,6 +24,7 @@ from octave_compat.verification import Key, Reference, Rules
 Purpose = Literal["grading", "practice"]
 
 PROVIDED_LIMIT = 20 * MEGABYTE
+SEARCHED = 600  # cases drawn in search of small ones
 STRONG_SEED = 16  # characters
 
 
@@ -47,13 +50,29 @@ def make_key(session: Session, function: MFunction, task: Task, seed: int) -> tu
     rules = Rules(task.rtol, task.atol, task.up_to_sign)
     own_cases = [_own_case(session, text) for text in task.own_cases]
     reference = Reference(session, function, task.inputs, rules, own_cases, timeout=max(10, task.timeout))
+    reference.own_cases += _small_cases(reference, seed + 1)
     key = reference.key(seed, task.cases)
     if key.signature.parameters and len(set(map(wire.encode, key.expected))) == 1:
         raise InputError(
             "The reference gives the same answer on every case, so a constant would earn full marks. "
             "Declare `inputs`, or add `own_cases`, on which the answer varies."
         )
-    return reference, key
+    # Code that never ends is stopped on the first case, which is then the one that its author is shown.
+    first = min(
+        range(len(key)), key=lambda number: (bool(key.cases[number].edge), _length(key.cases[number]))
+    )
+    return reference, key.subset([first, *(number for number in range(len(key)) if number != first)])
+
+
+def _small_cases(reference: Reference, seed: int) -> list[Case]:
+    """A few cases that can be worked by hand. Marking cannot shrink a failure, since it has no reference."""
+    assert reference.inputs
+    drawn = chain.from_iterable(islice(reference.inputs.batches(seed, SEARCHED), 2))
+    return sorted((case for case in drawn if case.edge == BY_HAND), key=_length)[:3]
+
+
+def _length(case: Case) -> int:
+    return size_in_bytes(case.arguments)
 
 
 def check_reference(assignment: Assignment, scheme: Scheme) -> None:
