@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks._timing import Row, command, race
-from benchmarks.grading import EXAMPLE, write_class
+from benchmarks.grading import EXAMPLE, FAULTY, RIGHT, write_class
 from tests.dask_cluster import DaskCluster
 
 STUDENTS = 2000
@@ -16,7 +16,7 @@ STUDENTS = 2000
 def run() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        write_class(folder / "class", STUDENTS)
+        write_class(folder / "class", RIGHT + FAULTY, STUDENTS)
         grade = (
             sys.executable,
             "-m",

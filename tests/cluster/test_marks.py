@@ -3,6 +3,8 @@
 import json
 import re
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from itertools import count
 
 import distributed
@@ -96,6 +98,25 @@ def test_a_worker_is_killed_and_then_the_client(tmp_path):
     assert [row["total"] for row in read_csv(tmp_path / "results" / "grades.csv")] == ["10", "0"] * 10
     assert family
     assert not [process for process in family if process.is_running() and process.status() != "zombie"]
+
+
+def test_a_signal_from_outside_is_not_the_students_crash(pair, scheme):
+    def terminate_the_student():
+        for process in (child for worker in pair.workers for child in worker.children(recursive=True)):
+            with suppress(psutil.NoSuchProcess):
+                if process.num_threads() > 8:
+                    process.terminate()
+                    return True
+        return False
+
+    slow = job(
+        "slow", "import threading; [threading.Timer(0.2, int).start() for _ in range(8)]; time.sleep(0.05)"
+    )
+    with Cluster(pair.address) as cluster, ThreadPoolExecutor() as aside:
+        signalled = aside.submit(until, terminate_the_student)
+        results = dict(cluster(scheme, iter([slow, job("crashing", "os.abort()")])))
+        signalled.result()
+    assert (results["slow"].total, results["crashing"].marks[0].fault) == (10, "crash")
 
 
 def test_the_loss_of_all_workers_and_then_of_the_scheduler(tmp_path, scheme):
