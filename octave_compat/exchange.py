@@ -85,7 +85,7 @@ class Mailbox:
     def post(self, job: dict[str, Value], cases: Sequence[Arguments]) -> None:
         self._id, self._count = secrets.randbits(48), len(cases)
         job = {**job, "count": len(cases), "width": len(cases[0])}
-        # ext4 writes a file to disk at once if it was emptied, so the request is a new file, and the reply keeps a byte.
+        # ext4 writes a file to disk at once if it was emptied, so the request is new, and the reply keeps a byte.
         (self.room.inbox / "request").unlink(missing_ok=True)
         self._write("request", wire.encode([self._id, job, *(value for case in cases for value in case)]))
         os.ftruncate(self._reply, 1)

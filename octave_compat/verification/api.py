@@ -70,7 +70,8 @@ def verify(
         functions, skipped = (
             read_folder(Path(reference)) if is_folder else ([MFunction.read(reference, declared)], {})
         )
-        with _open_port(port, Path(str(reference).partition("::")[0]), is_folder) as opened:
+        wanted = [function.name for function in functions] if is_folder else []
+        with _open_port(port, Path(str(reference).partition("::")[0]), wanted) as opened:
             opened.start()
             if is_folder:
                 verdicts = [_check_in_folder(function, opened, check) for function in functions]
@@ -136,14 +137,15 @@ def _check_in_folder(function: MFunction, port: Port, check: Callable[[MFunction
         return Verdict(function.name, "error", cause=Cause("error", str(error)))
 
 
-def _open_port(port: Location | Callable[..., Any], reference: Path, for_folder: bool) -> Port:
+def _open_port(port: Location | Callable[..., Any], reference: Path, wanted: list[str]) -> Port:
+    """`wanted` has the functions of a folder of references, and is empty for a single one."""
     if callable(port):
         return LivePort(port)
     if not isinstance(port, str | os.PathLike):
         raise InputError(f"The port is {port!r}. Give a function, or the path of a file or folder.")
     spec, _, chosen = os.fspath(port).partition("::")
     path, names = Path(spec).absolute(), [name.strip() for name in chosen.split(",") if name.strip()]
-    if names and for_folder:
+    if names and wanted:
         raise InputError(f"{port} names one function, but {reference} is a folder. Name one .m file too.")
     if path.is_dir():
         folder = Folder(path)
@@ -152,12 +154,12 @@ def _open_port(port: Location | Callable[..., Any], reference: Path, for_folder:
         in_octave = [
             name for name, place in places.items() if reference.resolve() not in (place, place.parent)
         ]
-        return Port(folder, PlainLauncher(), folder.with_suffix(*PYTHON) or in_octave, names)
+        return Port(folder, PlainLauncher(), folder.with_suffix(*PYTHON) or in_octave, names, wanted)
     if not path.is_file():
         raise InputError(f"There is no file or folder {spec}. Check the path.")
     if not path.name.lower().endswith(PYTHON + OCTAVE):
         raise InputError(f"{spec} is not a .py, .ipynb or .m file. Save the port as one of those.")
     folder = Folder(path.parent, depth=1)
-    if for_folder:
-        return Port(folder, PlainLauncher(), [path.name])
+    if wanted:
+        return Port(folder, PlainLauncher(), [path.name], wanted=wanted)
     return Port.of_file(folder, path.name, PlainLauncher(), names)

@@ -42,10 +42,10 @@ def diagnose(key: Key, runner: Runner, failures: list[Failure]) -> Cause | None:
     try:
         if error:
             kinds = [kind for kind, pattern in _ERROR_HINTS.items() if re.search(pattern, error.message)]
+            if not kinds:
+                return fallback
             return (
-                _by_repair(key, runner, failures, kinds)
-                or (_by_arguments(key, runner, failures) if kinds else None)
-                or fallback
+                _by_repair(key, runner, failures, kinds) or _by_arguments(key, runner, failures) or fallback
             )
         with np.errstate(all="ignore"):
             outputs = WrongOutputs(key, failures)

@@ -92,9 +92,10 @@ class Port:
         found += [
             each for file in own or self.sources.octave for each in self._in_m_file(file, signature, limit)
         ]
-        if choices := nearest([each for each in found if isinstance(each, Choice)]):
-            return choices
+        choices = nearest([each for each in found if isinstance(each, Choice)])
         problems = [each for each in found if not isinstance(each, Choice)]
+        if choices and not (problems and choices[0].nearness[0]):  # or it imports the one that does not fit
+            return choices
         raise Missing(min(problems)[1] if problems else self._absent(signature))
 
     def _absent(self, signature: Signature) -> Cause:
@@ -192,7 +193,7 @@ def _choice(
     parameters = definition.parameters
     has_spare = bool(parameters and len(parameters.args) != len(runners[0].signature.parameters))
     is_imported = isinstance(definition.node, ast.ImportFrom)
-    return Choice((is_imported, distance), (has_spare, is_elsewhere), ast.dump(definition.node), runners)
+    return Choice((is_imported, distance), (has_spare, is_elsewhere), definition.identity, runners)
 
 
 def _chosen_target(script: Script, name: str, signature: Signature) -> Target:

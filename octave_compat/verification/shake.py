@@ -17,6 +17,8 @@ from octave_compat.syntax import ParseError, nodes, parse, walk
 
 Edit = tuple[int, int, str]
 
+# The kinds are those of `octave_compat_shaken.m`: + and - are sums, * may overflow, f is an elementary function,
+# s solves a system, and r only rounds.
 _OPERATIONS = {
     "+": ("+", "plus"),
     "-": ("-", "minus"),
@@ -26,42 +28,17 @@ _OPERATIONS = {
     "./": ("*", "rdivide"),
     "^": ("*", "mpower"),
     ".^": ("*", "power"),
-    "\\": ("r", "mldivide"),
+    "\\": ("s", "mldivide"),
 }
-_ELEMENTARY = {"exp", "tanh", "erf", "erfc", "cos", "cosh", "sinh", "expm1"}
-_OVERFLOWING = {"prod", "cumprod", "factorial", "gamma", "power"}
-_ROUNDING = {
-    *(
-        "sum",
-        "cumsum",
-        "mean",
-        "std",
-        "var",
-        "cov",
-        "norm",
-        "vecnorm",
-        "sumsq",
-        "dot",
-        "trace",
-        "trapz",
-        "hypot",
-    ),
-    *("sqrt", "log", "log2", "log10", "log1p", "sin", "tan", "asin", "acos", "atan", "atan2", "nthroot"),
-    *("inv", "pinv", "det", "polyval", "conv", "linspace", "bsxfun"),
+_FUNCTIONS = {
+    "f": "exp tanh erf erfc cos cosh sinh expm1",
+    "*": "prod cumprod factorial gamma power",
+    "s": "inv",
+    "r": """sum cumsum mean std var cov norm vecnorm sumsq dot trace trapz hypot sqrt log log2 log10 log1p sin tan
+        asin acos atan atan2 nthroot pinv det polyval conv linspace bsxfun""",
 }
-_NUMPY_NAMES = {
-    "matmul",
-    "einsum",
-    "solve",
-    "cdist",
-    "square",
-    "multiply",
-    "divide",
-    "subtract",
-    "add",
-    "expit",
-}
-_PYTHON_CALLS = _ELEMENTARY | _OVERFLOWING | _ROUNDING | _NUMPY_NAMES
+_CALLS = {name: kind for kind, names in _FUNCTIONS.items() for name in names.split()}
+_PYTHON_CALLS = {*_CALLS, "matmul", "einsum", "solve", "cdist", "square", "multiply", "divide", "expit"}
 
 
 @lru_cache(maxsize=64)
@@ -91,15 +68,7 @@ def shake_octave(text: str) -> str:
                 closing.append((node.end, node.end, ")"))
         elif isinstance(node, nodes.Index) and isinstance(node.target, nodes.Name) and node.arguments:
             name = node.target.name
-            kind = (
-                "f"
-                if name in _ELEMENTARY
-                else "*"
-                if name in _OVERFLOWING
-                else "r"
-                if name in _ROUNDING
-                else ""
-            )
+            kind = _CALLS.get(name)
             if kind and name not in taken and node not in skipped and not node.braces:
                 after = text.index("(", node.target.end) + 1
                 opening.append((node.start, node.start, f"octave_compat_shaken('{kind}', @"))

@@ -18,6 +18,10 @@ FULL_TRIES = 3  # layouts that are then tried on all cases
 SHAKES, SHAKE_MARGIN = (1, -1, 2, -2, 3, -3), 8
 SMALL_ERROR, RARE = 1e-6, 0.1
 
+_MATRIX = re.compile(r"\b(np|numpy)\.(as)?mat(rix)?\b|\b(as)?mat(rix)?\(|\.getA")
+_MATRIX_STYLE = re.compile(r"multiply|\.(I|H|A1?)\b|\.T \*|\* \w+\.T\b")
+_ARRAY_STYLE = re.compile(r" @ |\b(dot|matmul)\(")
+
 
 class Trial(NamedTuple):
     """`sample` is one case that ran, and its outcome."""
@@ -111,12 +115,8 @@ def arrange(key: Key, runner: Runner) -> Trial:
         return best
 
     probes = probe(key, runner, [usual, *others], numbers)
-    runs = any(all(failure.kind in ("value", "changed") for failure in each.failures) for each in probes)
     if all(each.failures for each in probes) and not is_whole:
-        unusual = unusual_layouts(key.signature.forms)
-        if runs:  # a plain layout suits it, so another counts only if the source asks for it
-            unusual = [layout for layout in unusual if layout.container == "matrix" and _uses_matrix(runner)]
-        probes += probe(key, runner, unusual, numbers)
+        probes += probe(key, runner, _unusual(key, runner, probes), numbers)
     # A layout that makes the port copy its argument would hide that it changes it.
     if changing := next(
         (each.layout for each in probes if any(f.kind == "changed" for f in each.failures)), None
@@ -170,11 +170,14 @@ def _score(key: Key, failures: list[Failure]) -> tuple[float, ...]:
     return crashes, sum(row is None for _, row in rows), len(failures), round(distance, 9)
 
 
-def _uses_matrix(runner: PythonRunner) -> bool:
-    return any(
-        re.search(r"\b(np|numpy)\.(as)?mat(rix)?\b|\b(as)?mat(rix)?\(|\.getA", text)
-        for text in runner.texts.values()
-    )
+def _unusual(key: Key, runner: PythonRunner, plain: list[_Probe]) -> list[Layout]:
+    """The unusual layouts that the port gives reason to try. As `np.matrix`, a missing `keepdims` would pass."""
+    source = "\n".join(runner.texts.values())
+    has_run = any(not any(failure.kind == "raised" for failure in each.failures) for each in plain)
+    in_matrix_style = _MATRIX_STYLE.search(runner.code) and not _ARRAY_STYLE.search(runner.code)
+    wants_matrix = _MATRIX.search(source) or (not has_run and (in_matrix_style or not source))
+    layouts = unusual_layouts(key.signature.forms)
+    return [layout for layout in layouts if (wants_matrix if layout.container == "matrix" else not has_run)]
 
 
 def silently_wrong(key: Key, runner: PythonRunner) -> list[Layout]:

@@ -45,15 +45,17 @@ def serve(
     np.seterr(all="ignore")
     progress = os.open(room.work / "progress", os.O_WRONLY | os.O_APPEND)
     reply = os.open(room.work / "reply", os.O_WRONLY)
-    loaders: dict[str, Loader] = {}
+    loaders: dict[tuple[str, int], Loader] = {}
     while os.write(signals, READY) and os.read(requests, 1):
         request_id, job, *values = wire.decode((room.inbox / "request").read_bytes())
-        if job["folder"] not in loaders:
+        plan = json.loads(job["plan"])
+        if (version := (job["folder"], plan["shake"])) not in loaders:
             files = json.loads((room.inbox / job["folder"] / "program.json").read_bytes())
-            loaders[job["folder"]] = Loader(files, preset or {})
+            helpers = {**HELPERS, "__shake__": partial(shaken, shake=plan["shake"])}
+            loaders[version] = Loader(files, {**(preset or {}), **helpers})
         count, width = int(job["count"].item()), int(job["width"].item())
         cases = [tuple(values[k * width : (k + 1) * width]) for k in range(count)]
-        answers = _answer(json.loads(job["plan"]), cases, loaders[job["folder"]], live, progress)
+        answers = _answer(plan, cases, loaders[version], live, progress)
         with open(os.dup(reply), "wb") as file:
             file.seek(0)
             file.write(wire.encode([request_id, np.zeros(count), *answers]))
@@ -69,7 +71,6 @@ def _answer(
     """The cases are shared out evenly between the plan's layouts."""
     signature = Signature.from_json(plan["signature"])
     layouts = [Layout(*layout) for layout in plan["layouts"]]
-    vars(builtins).update(HELPERS, __shake__=partial(shaken, shake=plan["shake"]))
     errors, changes, results = [], [], []
     for number, case in enumerate(cases):
         os.write(progress, b".")

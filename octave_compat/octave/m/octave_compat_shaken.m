@@ -21,13 +21,14 @@ function r = octave_compat_shaken(kind, operation, varargin)
       lost = r == a | r == b;
       saturated = any(lost(:) & inexact(:) & isfinite(r(:)));
       units = 8;
-    case 'f'  % exact only at a few simple arguments, such as exp(0)
-      inexact = is_long(r) | (is_long(a) & r ~= 0) | (abs(r) == 1 & abs(a) > 4);
+    case 'f'  % such as exp, which is exact only at 0
+      inexact = a ~= 0;
       saturated = any(abs(a(:)) > 4 & isfinite(a(:)) & (abs(r(:)) == 1 | r(:) == 0 | isinf(r(:))));
       units = 1;
     otherwise
       inexact = is_long(r);
       saturated = kind == '*' && ~all(isfinite(r(:)) & r(:) ~= 0) && out_of_range(r, a, b);
+      saturated = saturated || (kind == 's' && ~all(isfinite(r(:))));  % a 1 by 1 solve does not warn
       units = 1;
   end
   if saturated

@@ -37,6 +37,14 @@ class Definition:
     parameters: ast.arguments | None
     node: ast.stmt
 
+    @property
+    def identity(self) -> str:
+        """Equal for copies that differ only in layout, comments and help text."""
+        if not isinstance(self.node, ast.FunctionDef):
+            return ast.dump(self.node)
+        body = self.node.body[ast.get_docstring(self.node) is not None :]
+        return "".join(map(ast.dump, [self.node.args, *self.node.decorator_list, *body]))
+
 
 @dataclass
 class Script:
