@@ -38,7 +38,9 @@ def by_hand(cases: int, rows: tuple[int, int], columns: tuple[int, int]) -> floa
     @given(st.data(), st.integers(*rows), st.integers(*columns))
     def test(data: st.DataObject, m: int, n: int) -> None:
         nonlocal calls
-        theta, X = (data.draw(arrays(float, shape, elements=st.floats(-0.5, 0.5))) for shape in ((n, 1), (m, n)))
+        theta, X = (
+            data.draw(arrays(float, shape, elements=st.floats(-0.5, 0.5))) for shape in ((n, 1), (m, n))
+        )
         y = data.draw(arrays(float, (m, 1), elements=st.sampled_from([0.0, 1.0])))
         J, grad = octave.feval(str(ORIGINAL), theta, X, y, nout=2)
         ours = costFunction(theta, X, y)

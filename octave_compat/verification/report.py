@@ -46,8 +46,9 @@ class Report:
         return "\n".join([*lines, f"{total}Octave {self.octave_version}, seed {self.seed}."])
 
     def __str__(self) -> str:
-        parts = [str(verdict) for verdict in self.verdicts]
-        if len(parts) > 1:
+        is_table = len(self.verdicts) > 1
+        parts = [str(verdict) for verdict in self.verdicts if not (is_table and verdict.is_absent)]
+        if is_table:
             rows = [("Function", "Result", "Port"), *((v.name, v.summary, v.port) for v in self.verdicts)]
             widths = [max(len(row[column]) for row in rows) for column in range(2)]
             parts.append("\n".join(f"{a:<{widths[0]}}  {b:<{widths[1]}}  {c}".rstrip() for a, b, c in rows))

@@ -68,7 +68,7 @@ def shake_octave(text: str) -> str:
                 closing.append((node.end, node.end, ")"))
         elif isinstance(node, nodes.Index) and isinstance(node.target, nodes.Name) and node.arguments:
             name = node.target.name
-            kind = _CALLS.get(name)
+            kind = _CALLS.get(name, "")
             if kind and name not in taken and node not in skipped and not node.braces:
                 after = text.index("(", node.target.end) + 1
                 opening.append((node.start, node.start, f"octave_compat_shaken('{kind}', @"))

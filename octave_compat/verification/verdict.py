@@ -64,6 +64,10 @@ class Verdict:
         return self.status == "same"
 
     @property
+    def is_absent(self) -> bool:
+        return bool(self.cause and self.cause.kind == "missing")
+
+    @property
     def summary(self) -> str:
         if self.status == "same":
             return f"the same on {count(self.cases, 'case')}"
@@ -73,7 +77,7 @@ class Verdict:
             if self.ordinary_failed == self.ordinary:
                 return "differs everywhere"
             return f"differs on {self.ordinary_failed:,} of {count(self.ordinary, 'ordinary case')}"
-        return "not verified"
+        return "no port found" if self.is_absent else "not verified"
 
     def details(self) -> list[tuple[str, str]]:
         """The labelled parts of the report, in order."""

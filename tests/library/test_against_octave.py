@@ -25,7 +25,9 @@ def test_function_matches_its_reference(name):
 @st.composite
 def logistic(draw):
     m, n = draw(st.integers(1, 12)), draw(st.integers(1, 5))
-    theta, X = (draw(arrays(float, shape, elements=st.floats(-4, 4), fill=st.nothing())) for shape in (n, (m, n)))
+    theta, X = (
+        draw(arrays(float, shape, elements=st.floats(-4, 4), fill=st.nothing())) for shape in (n, (m, n))
+    )
     return theta, X, draw(arrays(float, m, elements=st.sampled_from([0.0, 1.0]))), draw(st.floats(0, 100))
 
 
@@ -62,7 +64,9 @@ def test_a_planted_fault_is_found(name, faulty):
 
 def test_the_whole_exercise(octave):
     path = bundled("data") / "admissions.txt"
-    (outcome,) = octave.call(MFunction.read(ORIGINALS / "exercise.m"), [(str(path), 10)], nargout=4, timeout=60)
+    (outcome,) = octave.call(
+        MFunction.read(ORIGINALS / "exercise.m"), [(str(path), 10)], nargout=4, timeout=60
+    )
     data = np.loadtxt(path, delimiter=",")
 
     def cost(theta):
