@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import islice
 from typing import Literal
 
 from octave_compat import wire
@@ -24,7 +24,7 @@ from octave_compat.verification import Key, Reference, Rules
 Purpose = Literal["grading", "practice"]
 
 PROVIDED_LIMIT = 20 * MEGABYTE
-SEARCHED = 600  # cases drawn in search of small ones
+THRESHOLDS = "the reference's constants"  # a kind of case
 STRONG_SEED = 16  # characters
 
 
@@ -65,10 +65,15 @@ def make_key(session: Session, function: MFunction, task: Task, seed: int) -> tu
 
 
 def _small_cases(reference: Reference, seed: int) -> list[Case]:
-    """A few cases that can be worked by hand. Marking cannot shrink a failure, since it has no reference."""
+    """Cheap cases that earn their place: a few to work by hand, since marking has no reference to shrink a failure
+    with, and for a function of scalars, the thresholds in its source, which 100 draws would often miss."""
     assert reference.inputs
-    drawn = chain.from_iterable(islice(reference.inputs.batches(seed, SEARCHED), 2))
-    return sorted((case for case in drawn if case.edge == BY_HAND), key=_length)[:3]
+    is_tiny = all(form.shape == "scalar" for form in reference.signature.forms)
+    batches = reference.inputs.batches(seed, 2000 if is_tiny else 600)
+    drawn = [case for batch in islice(batches, 2) for case in batch]
+    by_hand = sorted((case for case in drawn if case.edge == BY_HAND), key=_length)[:3]
+    thresholds = {wire.encode(case.arguments): case for case in drawn if is_tiny and case.edge == THRESHOLDS}
+    return [*by_hand, *islice(thresholds.values(), 150)]
 
 
 def _length(case: Case) -> int:

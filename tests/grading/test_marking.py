@@ -29,6 +29,10 @@ points = 4
 inputs = "x(n,1)"
 own_cases = ["[NaN; 1]"]
 
+[functions.band]
+points = 1
+inputs = "x in [0,20]"
+
 [functions.isZero]
 points = 2
 inputs = "x"
@@ -46,12 +50,13 @@ def py(**bodies):
 
 STEP, STEPS = m("step", "y = double(x >= 0);"), m("steps", "y = sum(step(x)(:));")
 ROTATE, IS_ZERO = m("rotate", "y = 1i * x;"), m("isZero", "y = x == 0;")
+BAND = m("band", "y = 3 * (x >= 2) + 4 * (x >= 7.5) + 12 * (x >= 11.25);")
 
 
 @pytest.fixture(scope="module")
 def assignment(tmp_path_factory):
     folder = tmp_path_factory.mktemp("marking")
-    write_files(folder / "reference", STEP | STEPS | ROTATE | IS_ZERO | m("half", "y = x / 2;"))
+    write_files(folder / "reference", STEP | STEPS | ROTATE | IS_ZERO | BAND | m("half", "y = x / 2;"))
     write_files(folder, {"assignment.toml": ASSIGNMENT})
     return read_assignment(folder / "assignment.toml")
 
@@ -71,7 +76,7 @@ def test_right_answers_earn_everything_in_any_mix_of_languages(marks):
     files = m("step", "y = half(x) >= 0 % caf\xe9") | m("steps", "y = sum(sum(x >= 0));")
     files["step.m"] = files["step.m"].decode().replace("\n", "\r\n").encode("latin-1")
     found = marks(files | py(rotate="return x * 1j", is_zero="return int(x == 0)"))
-    assert [one.points for one in found.values()] == [10, 20, 4, 2]
+    assert [one.points for one in found.values()] == [10, 20, 4, 0, 2]
 
 
 @pytest.mark.parametrize("files", [m("step", "y = x > 0;"), py(step="return x > 0")])
@@ -109,7 +114,13 @@ def test_a_wrong_call_of_a_library_function_is_reported_as_that(marks):
 
 def test_a_helper_named_like_a_builtin_reaches_only_the_function_that_calls_it(marks):
     found = marks(m("step", "y = numel(x);") | m("numel", "y = x >= 0;") | ROTATE | STEPS | IS_ZERO)
-    assert [one.points for one in found.values()] == [10, 20, 4, 2]
+    assert [one.points for one in found.values()] == [10, 20, 4, 0, 2]
+
+
+@pytest.mark.parametrize("signs", [(">", ">=", ">="), (">=", ">", ">="), (">=", ">=", ">")])
+def test_each_threshold_in_the_reference_is_tried(marks, signs):
+    body = "return 3 * (x {} 2) + 4 * (x {} 7.5) + 12 * (x {} 11.25)".format(*signs)
+    assert marks(py(band=body))["band"].status == "edge"
 
 
 def test_an_own_case_is_graded(marks):
