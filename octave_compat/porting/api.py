@@ -14,7 +14,7 @@ from octave_compat.porting.checker import DEFAULT_TIMEOUT, Checker, Plan
 from octave_compat.porting.project import Project
 from octave_compat.porting.report import PortReport, Result, python_file
 from octave_compat.porting.runs import write_files
-from octave_compat.porting.writing import Output, marked, tests_name, tests_text, with_assumption
+from octave_compat.porting.writing import Output, marked, tests_name, tests_text, with_assumption, with_ending
 from octave_compat.translate import Module, Refusal, formatted, translate
 from octave_compat.verification.compare import describe
 from octave_compat.verification.engine import Progress
@@ -48,8 +48,12 @@ def port(
     output.require_free([*map(python_file, project.texts), tests], project.data)
 
     session = shared_session()
-    with session.lock, tempfile.TemporaryDirectory(prefix="octave-compat-") as scratch:
-        job = _Job(Checker(project, scratch, timeout), progress or (lambda *_: None))
+    with (
+        session.lock,
+        tempfile.TemporaryDirectory(prefix="octave-compat-") as scratch,
+        Checker(project, scratch, timeout) as checker,
+    ):
+        job = _Job(checker, progress or (lambda *_: None))
         job.prepare(inputs)
         modules, results = job.best()
         version = session.version
@@ -110,7 +114,7 @@ class _Job:
         samples = {file[:-2]: plan.samples for file, plan in self._plans.items()}
         translated = translate(project.texts, samples, project.loaded, cautious=cautious)
         modules = {
-            file: module if file in cautious else self._annotated(file, module)
+            file: self._completed(file, module, file in cautious)
             for file, module in translated.items()
             if isinstance(module, Module)
         }
@@ -121,26 +125,35 @@ class _Job:
         )
         results = {}
         for done, file in enumerate(only or translated):
-            self._progress(f"Checking {file}", done, len(only or translated))
             if isinstance(refusal := translated[file], Refusal):
                 results[file] = Result("refused", f"line {refusal.line}: {refusal.reason}")
                 continue
             used = project.program_files(file)
             key = (file, *(modules[other].text for other in used if other in modules))
             if key not in self._checked:
+                self._progress(f"Checking {file}", done, len(only or translated))
                 self._checked[key] = self._checker.check(file, modules[file].variables)
             results[file] = self._checked[key]
         return modules, results
 
-    def _annotated(self, file: str, module: Module) -> Module:
-        """Say what the translation assumes, where the original's own help does not."""
-        plan = self._plans.get(file)
-        if not plan or not plan.samples or (plan.inputs and plan.inputs == plan.function.declaration):
-            return module
-        given = zip(plan.function.parameters, plan.samples[0], strict=False)
-        example = "; ".join(f"{name} is {describe(value)}" for name, value in given)
-        assumed = f"these inputs: {plan.inputs}" if plan.inputs else f"calls like this one: {example}"
-        return replace(module, text=with_assumption(module.text, f"Written for {assumed}"))
+    def _completed(self, file: str, module: Module, is_cautious: bool) -> Module:
+        draws = self._project.draws(file) and "\nfrom octave_compat " in module.text
+        text = with_ending(module.text, module.function, draws)
+        if not is_cautious and file in self._plans and (assumed := _assumption(self._plans[file])):
+            text = with_assumption(text, assumed)
+        return replace(module, text=text)
+
+
+def _assumption(plan: Plan) -> str:
+    """What the translation takes for granted, unless the original's own `% inputs:` line says it."""
+    if not plan.samples or (plan.inputs and plan.inputs == plan.function.declaration):
+        return ""
+    if plan.inputs:
+        return f"Written for these inputs: {plan.inputs}"
+    given = zip(plan.function.parameters, plan.samples[0], strict=False)
+    return "Written for calls like this one: " + "; ".join(
+        f"{name} is {describe(value)}" for name, value in given
+    )
 
 
 def _is_wrong(result: Result) -> bool:

@@ -2,15 +2,18 @@
 
 import os
 from collections.abc import Callable, Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from statistics import median
+from typing import Self
 
 from octave_compat.errors import InputError, OctaveCompatError, OctaveError
 from octave_compat.inputs import Case, DeclaredInputs, infer_declaration, parse_declaration
 from octave_compat.octave import MFunction, shared_session
-from octave_compat.porting.effects import Original, failed
-from octave_compat.porting.functions import CASE_COUNTS, SECONDS, DataLauncher, Returns, affordable, layouts
+from octave_compat.porting.effects import STOPS, Original, failed
+from octave_compat.porting.functions import CASE_COUNTS, SECONDS, DataLauncher, Returns, layouts, timed
 from octave_compat.porting.project import Project
 from octave_compat.porting.report import Result, python_file
 from octave_compat.porting.runs import Run, in_python, runnable
@@ -65,6 +68,14 @@ class Checker:
         self._plans: dict[str, Plan] = {}
         self._originals: dict[str, Original] = {}
         self._returns: dict[tuple[str, Rules], list[Returns]] = {}
+        self._stack = ExitStack()
+        self._opened: tuple[dict[str, bytes], Port] | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
 
     def require(
         self, file: str, inputs: str = "", cases: int = 0, *, variables: Mapping[str, str] | None = None
@@ -95,9 +106,8 @@ class Checker:
             cases: list[Arguments] = [()]
             if plan := self._plans.get(file):
                 ordinary = [case.arguments for case in plan.sample if not case.edge]
-                cases = ordinary[: WATCHED - 1] + plan.recorded
-                cases = [case for case in cases if len(case) == len(cases[-1])]
-                cases = cases[:WATCHED]
+                cases = plan.recorded[:WATCHED] + ordinary
+                cases = [case for case in cases if len(case) == len(cases[0])][: WATCHED + 2]
             runner = runnable(self.project, file, plan.inputs + _sources(cases) if plan else "")
             self._originals[file] = Original(self._session, self.project, runner, cases, self.timeout)
         return self._originals[file]
@@ -115,10 +125,14 @@ class Checker:
         """By default `inputs` are the function's own, or worked out, and `cases` as many as time allows."""
         recorded = _varied(self._recorded.get(file, []))
         function = self.project.function(file, (inputs or "") + _sources(recorded))
-        plan = self._plans[file] = Plan(function, affordable(self._session, function, recorded)[0])
+        plan = self._plans[file] = Plan(
+            function, [call for call, _ in timed(self._session, function, recorded)]
+        )
         text = function.declaration if inputs is None else inputs
         plan.worked_out = text is None
-        if text == "" or (text is None and self._random(file)):
+        # Plots are not drawn in Octave, so there any inputs seem to suit them. Real calls are better.
+        only_draws = not function.outputs and self.project.draws(file)
+        if text == "" or (text is None and (self._random(file) or (only_draws and plan.recorded))):
             return plan
         try:
             declaration = (
@@ -130,14 +144,19 @@ class Checker:
         except InputError as error:
             if inputs:
                 raise
-            plan.lack = " ".join(str(error).split("\n")[0].split()).removesuffix(".")
+            plan.lack = (
+                "Its inputs could not be worked out"
+                if text is None
+                else " ".join(str(error).split()).removesuffix(".")
+            )
             return plan
         plan.inputs = declaration.text
         plan.cases = cases or self._case_count(plan)
         return plan
 
     def _case_count(self, plan: Plan) -> int:
-        each = affordable(self._session, plan.function, [case.arguments for case in plan.sample[:40]])[1]
+        times = timed(self._session, plan.function, [case.arguments for case in plan.sample[:15]])
+        each = median(seconds for _, seconds in times) if times else SECONDS
         return next((number for number in CASE_COUNTS if number * each <= SECONDS), CASE_COUNTS[-1])
 
     def _random(self, file: str) -> str:
@@ -196,6 +215,16 @@ class Checker:
     def _files(self) -> dict[str, bytes]:
         return {path.name: read_bytes(path) for path in self.folder.glob("*.py")}
 
+    def _port(self, file: str) -> Port:
+        """One process serves every function, for as long as the files stay the same."""
+        files = self._files()
+        if self._opened is None or self._opened[0] != files:
+            self._stack.close()
+            self._opened = files, self._stack.enter_context(Port(files, DataLauncher(self.project.data)))
+        port = self._opened[1]
+        port.within = [python_file(file)]
+        return port
+
     def _ported(self, file: str) -> list[Run]:
         cases = self.original(file).cases
         forms = tuple(map(Form.of, zip(*cases, strict=True)))
@@ -218,7 +247,12 @@ class Checker:
         original, outputs = self.original(file), plan.function.outputs
         on = count(len(original.runs), "call")
         if not outputs or (original.runs and set(outputs) - set(original.comparable)):
-            return self._check_run(file, {}, on)
+            result = self._check_run(file, {}, on)
+            if plan.worked_out and plan.inputs and original.draws and result.reason.startswith(STOPS):
+                return replace(
+                    result, status="not checked", notes=(f"These inputs may not suit a plot. {_ADVICE}.",)
+                )
+            return result
         if original.draws:
             plan.cases = min(plan.cases, CASE_COUNTS[-2])  # Matplotlib is slow
         result = self._tolerantly(file, lambda rules: self._check_returns(file, plan, rules))
@@ -235,16 +269,17 @@ class Checker:
         if (file, rules) not in self._returns:
             self._returns[file, rules] = self._answers(plan, rules)
         every = self._returns[file, rules]
-        with Port(self._files(), DataLauncher(self.project.data), [python_file(file)]) as port:
-            verdicts = [returns.check(port) for returns in every]
-            if wrong := next((verdict for verdict in verdicts if not verdict.same), None):
-                return _differs(wrong)
-            elsewhere = every[0].wrong_elsewhere(port) if plan.worked_out else ""
+        port = self._port(file)
+        verdicts = [returns.check(port) for returns in every]
+        if wrong := next((verdict for verdict in verdicts if not verdict.same), None):
+            return _differs(wrong)
+        elsewhere = every[0].wrong_elsewhere(port) if plan.worked_out else ""
         total = sum(verdict.cases for verdict in verdicts)
         scripts = f"{len(plan.recorded)} recorded from the scripts"
         on = [count(total, "case"), *[scripts] * bool(plan.recorded), *verdicts[0].rules]
         reason = on[0] + (f" ({', '.join(on[1:])})" if on[1:] else "")
-        return Result("verified", reason, other_shapes=elsewhere)
+        notes = (f"{plan.lack}. To check it on more, declare its inputs.",) * bool(plan.lack)
+        return Result("verified", reason, notes=notes, other_shapes=elsewhere)
 
     def _answers(self, plan: Plan, rules: Rules) -> list[Returns]:
         """One for each number of arguments. Few cases are drawn here, as a `Reference` draws hundreds."""

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from octave_compat import matlab, wire
-from octave_compat.porting.traced import CLOCKS, DRAWING
+from octave_compat.porting.stand_ins import CLOCKS, DRAWING
 from octave_compat.values import Arguments, Opaque, Value, cell
 from octave_compat.verification.handles import python_function
 from octave_compat.verification.python.layout import Layout, prepare

@@ -11,7 +11,8 @@ from octave_compat.inputs import Case
 from octave_compat.octave import MFunction, Session
 from octave_compat.porting.project import Project
 from octave_compat.porting.report import Result
-from octave_compat.porting.runs import OUTPUTS, PLOT_HANDLE, Run, from_octave
+from octave_compat.porting.runs import OUTPUTS, Run, from_octave
+from octave_compat.porting.stand_ins import PLOT_HANDLE
 from octave_compat.values import Arguments, Opaque, Outcome, Raised, Stopped, Value, cell
 from octave_compat.verification.compare import is_comparable
 from octave_compat.verification.display import count, octave_call, place
@@ -20,7 +21,12 @@ from octave_compat.verification.key import Failure, Key
 from octave_compat.verification.noise import Noise, Probes
 from octave_compat.verification.signature import Form, Rules, Signature
 
+STOPS = "the port stops"
+PROBE_SECONDS = 8.0  # for one run that measures rounding
 _NUMBER = re.compile(r"(?<![\w.])-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
+# Warnings, and the headings that tell how Octave stores a matrix.
+_ASIDE = re.compile(r"|warning: .*|(Diagonal|Permutation) Matrix")
+_LATE = "octave_compat:late"
 _WORDS, _NUMBERS, _PLOTS = "the printed text", "printed number ", "plotting call "
 
 
@@ -55,9 +61,7 @@ class Original:
                 (call.flat[0], tuple(call.flat)[1:]) for found in outcome.values[-1:] for call in found.flat
             ]
             if run.error:
-                self.error = self.error or (
-                    late if run.error.identifier == "octave_compat:late" else run.error
-                )
+                self.error = self.error or (late if run.error.identifier == _LATE else run.error)
             else:
                 self.cases.append(case)
                 self.runs.append(run)
@@ -98,11 +102,13 @@ class Original:
             return Outcome(() if run.error else values(run), run.error, saturated=outcome.saturated)
 
         # The seconds allowed come first among the arguments, and must not be moved like an input.
-        cases = [Case((np.array([[self._seconds]]), *case)) for case in self.cases]
+        seconds = min(self._seconds, PROBE_SECONDS)
+        cases = [Case((np.array([[seconds]]), *case)) for case in self.cases]
         forms = (Form("scalar", True), *map(Form.of, zip(*self.cases, strict=True)))
         signature = Signature(name, (), (_WORDS, _NUMBERS, *names, _PLOTS), forms)
         key = Key(signature, rules, cases, list(map(values, self.runs)))
-        key.measurer = noise = Noise(key, _Probes(digested, self._session, self._runner, self._seconds))
+        noise = Noise(key, _Probes(digested, self._session, self._runner, seconds))
+        key.measurer = None if any(run.error for run in ported) else noise
         numbers = [at % len(cases) for at in range(len(ported))]
         outcomes = [Outcome(() if run.error else values(run, variables), run.error) for run in ported]
         if failures := key.failures(numbers, outcomes):
@@ -142,7 +148,7 @@ class Original:
 def failed(error: Raised) -> Result:
     """The result for a port that stops, where its original does not."""
     status = "not checked" if error.identifier == "timeout" else "differs"
-    return Result(status, f"the port stops{place(error)}: {' '.join(error.message.split())[:300]}")  # type: ignore[arg-type]
+    return Result(status, f"{STOPS}{place(error)}: {' '.join(error.message.split())[:300]}")  # type: ignore[arg-type]
 
 
 class _Probes(Probes):
@@ -152,10 +158,12 @@ class _Probes(Probes):
         self, digest: Callable[[Outcome], Outcome], session: Session, runner: MFunction, seconds: float
     ):
         super().__init__(session, runner, OUTPUTS, seconds + 2)
-        self._digest = digest
+        self._digest, self._is_late = digest, False
 
     def shake(self, cases: list[Arguments], shake: int) -> list[Outcome]:
-        return list(map(self._digest, super().shake(cases, shake)))
+        outcomes = [] if self._is_late else list(map(self._digest, super().shake(cases, shake)))
+        self._is_late |= any(each.error and each.error.identifier == _LATE for each in outcomes)
+        return outcomes
 
     def move(self, cases: list[Arguments], wholes: bool) -> list[Outcome]:
         return list(map(self._digest, super().move(cases, wholes)))
@@ -169,11 +177,8 @@ def _is_value(value: Value) -> bool:
 
 def _lines(text: str) -> list[str]:
     """Columns widen with their numbers, so spacing does not count."""
-    return [
-        " ".join(line.split())
-        for line in text.splitlines()
-        if line.strip() and not line.startswith("warning: ")
-    ]
+    lines = (" ".join(line.split()) for line in text.splitlines())
+    return [line for line in lines if not _ASIDE.fullmatch(line)]
 
 
 def _printed(text: str) -> tuple[str, Value]:

@@ -1,6 +1,5 @@
 """Check what a ported function returns: as `verify` does, then in every layout, then on other shapes."""
 
-import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -12,6 +11,7 @@ from octave_compat.inputs import Case
 from octave_compat.launcher import PlainLauncher
 from octave_compat.octave import MFunction, Session
 from octave_compat.porting.runs import write_files
+from octave_compat.porting.stand_ins import own_files
 from octave_compat.process import Room
 from octave_compat.values import Arguments, Stopped
 from octave_compat.verification import Key, Port, Reference, Rules, Verdict, verify_function
@@ -25,9 +25,7 @@ from octave_compat.verification.signature import Form
 from octave_compat.verification.trial import examine
 
 CASE_COUNTS = (2000, 500, SAMPLE, 60, 20, 10)
-SECONDS = (
-    1.5  # of Octave's time, for one pass over a function's drawn cases, and again for its recorded calls
-)
+SECONDS = 1.0  # of Octave's time, for a function's drawn cases, and again for its recorded calls
 CALL_SECONDS = 10.0
 
 
@@ -50,26 +48,26 @@ def layouts(forms: Sequence[Form]) -> list[Layout]:
     return [Layout(letter * len(forms), kind) for letter in letters for kind in numbers]
 
 
-def affordable(
-    session: Session, function: MFunction, calls: Sequence[Arguments]
-) -> tuple[list[Arguments], float]:
-    """The first calls that fit in the time allowed, and the seconds that one takes."""
-    kept: list[Arguments] = []
-    spent = 0.0
-    for size in (1, 1, 2, len(calls)):
-        if (
-            not (batch := list(calls[len(kept) : len(kept) + size]))
-            or spent / max(len(kept), 1) * len(batch) > SECONDS
-        ):
-            break
-        began = time.monotonic()
+def timed(session: Session, function: MFunction, calls: Sequence[Arguments]) -> list[tuple[Arguments, float]]:
+    """The calls that Octave answers, each with its seconds, until the time allowed is used up."""
+    timer = function.beside(own_files()["octave_compat_timed.m"])
+    found: list[tuple[Arguments, float]] = []
+    done = 0
+    while done < len(calls) and sum(seconds for _, seconds in found) < SECONDS:
+        batch = calls[done : 2 * done + 1]
+        done += len(batch)
         try:
-            session.call(function, batch, timeout=CALL_SECONDS)
+            outcomes = session.call(
+                timer, [(function.target, len(function.outputs), *c) for c in batch], 1, CALL_SECONDS
+            )
         except Stopped:
-            return kept, CALL_SECONDS
-        last = (time.monotonic() - began) / len(batch)
-        kept, spent = kept + batch, spent + last * len(batch)
-    return kept, last if kept else 0.0
+            break
+        found += [
+            (call, each.values[0].item())
+            for call, each in zip(batch, outcomes, strict=True)
+            if not each.error
+        ]
+    return found
 
 
 class Returns:

@@ -2,9 +2,8 @@
 
 import contextlib
 import re
-from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path, PurePosixPath
 
 from octave_compat.datafiles import load
@@ -12,28 +11,13 @@ from octave_compat.errors import InputError
 from octave_compat.folder import DATA_LIMIT, Folder
 from octave_compat.octave import MFunction, Program
 from octave_compat.octave.outline import outline
+from octave_compat.porting.stand_ins import DRAWING, OUTSIDE, stand_ins
 from octave_compat.syntax import ParseError, nodes, parse, walk
 from octave_compat.text import read_bytes
 from octave_compat.values import Value
 
-_OUTSIDE = {
-    name: what
-    for what, names in {
-        "runs other programs": "system unix dos shell_cmd popen popen2 exec fork perl python pkg javaMethod javaObject",
-        "uses the network": "urlread urlwrite webread webwrite websave web ftp sendmail tcpclient",
-        "changes files or folders": "cd chdir delete unlink rmdir rename movefile copyfile",
-    }.items()
-    for name in names.split()
-}
 _WRITERS = {"save", "fopen", "dlmwrite", "csvwrite", "imwrite", "writematrix", "mkdir", "diary"}
 _FAR_PATH = re.compile(r"~/|\.\./|/\w|[A-Za-z]:\\")
-# For a call whose name is put together as the code runs.
-_GUARDS = {
-    f"{name}.m": (
-        f"function varargout = {name}(varargin)\n  error('octave_compat:{name}', 'calls {name}, which {what}');\nend\n"
-    ).encode()
-    for name, what in _OUTSIDE.items()
-}
 
 
 class Project:
@@ -69,8 +53,16 @@ class Project:
             raise InputError(f"{source} has no .m file. Give the folder that holds them, or one .m file.")
 
     def program_files(self, file: str, inputs: str = "") -> list[str]:
-        """`file`, and those that it may call."""
-        return list(Program.gather(self._folder, file, inputs).files)
+        """`file`, then those that it or its `inputs` call, directly or through each other."""
+        files = [file]
+        for name in files:
+            text = self.texts[name]
+            headers = outline(text).functions
+            declared = " ".join([inputs, *(header.declaration or "" for header in headers)])
+            names = {*_called(text), *_strings(text), *re.findall(r"\w+", declared)}
+            names -= {header.name for header in headers}
+            files += sorted({f"{name}.m" for name in names} & (self.texts.keys() - set(files)))
+        return files
 
     def is_script(self, file: str) -> bool:
         found = outline(self.texts[file])
@@ -79,9 +71,10 @@ class Project:
     def takes_inputs(self, file: str) -> bool:
         return not self.is_script(file) and bool(outline(self.texts[file]).functions[0].parameters)
 
-    def program(self, file: str, inputs: str = "") -> Program:
+    def program(self, file: str, inputs: str = "", watched: bool = False) -> Program:
         """`file` with the files that it or `inputs` name, and the data."""
-        return replace(Program.gather(self._folder, file, inputs), data={**self.data, **_GUARDS})
+        program = Program.gather(self._folder, file, inputs)
+        return replace(program, data={**self.data, **stand_ins(program, watched)})
 
     def function(self, file: str, inputs: str = "") -> MFunction:
         return replace(MFunction.find(self._folder, file), program=self.program(file, inputs))
@@ -90,13 +83,16 @@ class Project:
         """The names of the functions that `file` calls, directly or through its neighbours."""
         return {name for other in self.program_files(file) for name in _called(self.texts[other])}
 
+    def draws(self, file: str) -> bool:
+        return not self.calls(file).isdisjoint(DRAWING)
+
     def hazard(self, file: str) -> str:
         """Why `file` must not be run, if it must not."""
         for other in self.program_files(file):
             text = self.texts[other]
             for name, line in _called(text).items():
-                if name in _OUTSIDE and f"{name}.m" not in self.texts:
-                    return f"{other}, line {line} calls {name}, which {_OUTSIDE[name]}, so it is never run"
+                if name in OUTSIDE and f"{name}.m" not in self.texts:
+                    return f"{other}, line {line} calls {name}, which {OUTSIDE[name]}, so it is never run"
             far = next(filter(_FAR_PATH.match, _strings(text)), None)
             if far and _WRITERS & self.calls(file):
                 return f"{other} may write to {far}, outside its folder, so it is never run"
@@ -159,15 +155,14 @@ def _nodes(text: str) -> list[nodes.Node]:
         return []
 
 
-def _strings(text: str) -> Iterator[str]:
-    for node in _nodes(text):
-        if isinstance(node, nodes.String):
-            yield node.value
-        elif isinstance(node, nodes.Command):
-            yield from node.words
+@lru_cache(maxsize=256)
+def _strings(text: str) -> list[str]:
+    every = _nodes(text)
+    words = [word for node in every if isinstance(node, nodes.Command) for word in node.words]
+    return [node.value for node in every if isinstance(node, nodes.String)] + words
 
 
-@cache
+@lru_cache(maxsize=256)
 def _called(text: str) -> dict[str, int]:
     """The names that are no variables, each with its first line."""
     variables: set[str] = set()

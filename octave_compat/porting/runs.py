@@ -8,25 +8,22 @@ import sys
 import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from octave_compat import wire
-from octave_compat.octave import MFunction, Program
+from octave_compat.octave import MFunction
 from octave_compat.octave.driver import literal
 from octave_compat.octave.outline import outline
-from octave_compat.octave.program import GRAPHICS
 from octave_compat.porting.project import Project
-from octave_compat.porting.traced import CLOCKS, DRAWING
+from octave_compat.porting.stand_ins import own_files
 from octave_compat.syntax import ParseError, nodes, parse
 from octave_compat.values import Arguments, Outcome, Raised, Value
 from octave_compat.verification.python.layout import Layout
 from octave_compat.verification.signature import Signature
 
-PLOT_HANDLE = -7.0625e77  # what a plotting call returns in Octave, where nothing is drawn
 OUTPUTS = 4  # of `octave_compat_run`, less the recorded calls
 _RUN = "octave_compat_run.m"
 
@@ -55,14 +52,9 @@ class Run(NamedTuple):
     error: Raised | None = None
 
 
-@cache
-def _own_files() -> dict[str, str]:
-    return {path.name: path.read_text(encoding="utf-8") for path in (Path(__file__).parent / "m").glob("*.m")}
-
-
 def runnable(project: Project, file: str, inputs: str = "") -> MFunction:
     """`octave_compat_run` around `file`. Its first argument is the seconds allowed."""
-    program = project.program(file, inputs)
+    program = project.program(file, inputs, watched=True)
     files = {name: _recording(name, text) for name, text in program.files.items()}
     if project.is_script(file):
         body = _SCRIPT.format(file=literal(file))
@@ -72,29 +64,14 @@ def runnable(project: Project, file: str, inputs: str = "") -> MFunction:
         }
     else:
         function = project.function(file)
-        files = dict(function.edited(files).beside(_own_files()[_RUN]).program.files)
+        files = dict(function.edited(files).beside(own_files()[_RUN]).program.files)
         outputs = ", ".join(f"octave_compat_found.{name}" for name in function.outputs)
         body = _FUNCTION.format(outputs=outputs and f"[{outputs}] = ", name=function.target)
-    ours = {**_stand_ins(program), **_own_files(), "octave_compat_body.m": body}
-    data = {**program.data, **{name: text.encode() for name, text in ours.items()}}
-    text = _own_files()[_RUN]
+    data = {**program.data, "octave_compat_body.m": body.encode()}
+    text = own_files()[_RUN]
     return MFunction(
         replace(program, files={**files, _RUN: text}, data=data), _RUN, outline(text).functions[0]
     )
-
-
-def _stand_ins(program: Program) -> dict[str, str]:
-    bodies = dict.fromkeys(GRAPHICS, f"varargout = num2cell(repmat({PLOT_HANDLE}, 1, nargout));")
-    bodies |= {name: f"octave_compat_log('draw', '{name}', varargin); {bodies['plot']}" for name in DRAWING}
-    bodies |= dict.fromkeys(CLOCKS, "varargout = num2cell(ones(1, nargout));")
-    bodies |= dict.fromkeys(["ishold"], "varargout = {false};")
-    if any(re.search(r"=\s*hist\b", text) for text in program.files.values()):
-        del bodies["hist"]  # its counts are wanted
-    return {
-        f"{name}.m": f"function varargout = {name}(varargin)\n  {body}\nend\n"
-        for name, body in bodies.items()
-        if name in program.words
-    }
 
 
 def _recording(file: str, text: str) -> str:

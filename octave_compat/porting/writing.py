@@ -28,7 +28,8 @@ ORIGINALS = HERE / {source!r}
 
 @pytest.fixture(scope="module")
 def checker():
-    return Checker(ORIGINALS, HERE, timeout={timeout:g})
+    with Checker(ORIGINALS, HERE, timeout={timeout:g}) as opened:
+        yield opened
 '''
 
 
@@ -90,6 +91,22 @@ def with_assumption(text: str, assumption: str) -> str:
     escaped = assumption.replace("\\", "\\\\").replace('"', '\\"')
     paragraph = textwrap.fill(escaped, 88, break_long_words=False, break_on_hyphens=False)
     return "\n".join([head.rpartition('"""')[0].rstrip(), "", paragraph, '"""', *rest])
+
+
+def with_ending(text: str, function: str | None, draws: bool) -> str:
+    """Let `python file.py` do what the file's name does in Octave: call a function that needs no arguments, and
+    leave the plots open."""
+    last = ["plt.show()"] * draws
+    if function:
+        header = next(node.args for node in ast.parse(text).body if isinstance(node, ast.FunctionDef))
+        if len(header.defaults) < len(header.args) or header.vararg:
+            return text
+        last = ["", 'if __name__ == "__main__":', *(f"    {line}" for line in (f"{function}()", *last))]
+    if draws:
+        text = text.replace(
+            "\nfrom octave_compat ", "\nfrom matplotlib import pyplot as plt\nfrom octave_compat ", 1
+        )
+    return "\n".join([text, *last, ""]) if last else text
 
 
 def marked(text: str, result: Result) -> str:
