@@ -22,7 +22,7 @@ from octave_compat.translate._scope import Scope
 from octave_compat.translate._sizes import fresh
 from octave_compat.translate._subscripts import for_helper
 from octave_compat.translate._types import Kind, Layout, Type
-from octave_compat.translate._usage import bare, names, root
+from octave_compat.translate._usage import bare, is_deletion, names, root
 
 
 def assign(scope: Scope, node: n.Assign) -> list[str]:
@@ -35,11 +35,18 @@ def assign(scope: Scope, node: n.Assign) -> list[str]:
         return assign(scope, value) + assign(scope, replace(node, value=value.targets[0]))
     if node.operator:
         value = n.Binary(node.start, node.end, node.line, node.operator, target, value, None)  # type: ignore[arg-type]
-    if isinstance(target, n.Index) and _is_deletion(target, node.value):
+    if isinstance(target, n.Index) and is_deletion(target, node.value):
         return _delete(scope, target)
     if isinstance(target, n.Name) and isinstance(value, n.Lambda):
         types = _handles.scalar_parameters(scope, target.name, value)
         return store(scope, target.name, _handles.handle(scope, value, types))
+    is_linear = isinstance(target, n.Index) and len(target.arguments) == 1 and not target.braces
+    is_array = (
+        is_linear
+        and isinstance(target.target, n.Name)
+        and scope.types.get(target.target.name, Type()).is_array
+    )  # type: ignore[attr-defined]
+    scope.copied_into = value if is_array else None
     scope.mask = _shared_mask(scope, target, value)
     found = outputs(scope, value, 1)
     lines = _put(scope, target, found) if isinstance(found, Code) else _unpack(scope, [target], found)
@@ -91,13 +98,6 @@ def _shared_mask(scope: Scope, target: n.Expression, value: n.Expression) -> str
 
 def _is_like(a: Type, b: Type | None) -> bool:
     return bool(b and a.is_array and (a.layout, a.rows, a.columns) == (b.layout, b.rows, b.columns))
-
-
-def _is_deletion(target: n.Index, value: n.Expression) -> bool:
-    is_empty = (isinstance(value, n.Matrix) and not value.rows and not value.braces) or (
-        isinstance(value, n.String) and not value.value
-    )
-    return is_empty and not target.braces
 
 
 def _delete(scope: Scope, target: n.Index) -> list[str]:

@@ -124,9 +124,10 @@ def _sizes(arguments: list[Code]) -> list[Code] | None:
 
 
 def _natural(code: Code) -> Code:
+    is_variable = code.text.isidentifier()
     code = as_int(code)
     value = code.type.value or fresh(None)
-    if value.at_least(0) or value.symbol:
+    if value.at_least(0) or (value.symbol and is_variable):  # else MATLAB takes a negative size for 0
         return code.typed(value=value)
     return call("max", code, 0, known=integer(fresh()))
 
@@ -229,8 +230,17 @@ def _ufunc(name: str, arguments: list[Code]) -> Code | None:
         return call("np.arctan", x, known=known.holding(Kind.REAL))
     if name != "sign" and known.is_whole:
         return x
+    if name == "floor" and x.origin == "/" and known.is_scalar and (quotient := _quotient(*x.parts)):
+        return quotient
     result = known.holding(Kind.REAL, whole=True, low=next(b for b in (1, 0, -math.inf) if b <= low))
     return call("np.trunc" if name == "fix" else f"np.{name}", as_float(x), known=result)
+
+
+def _quotient(a: Code, b: Code) -> Code | None:
+    if not (a.type.kind is b.type.kind is Kind.INT and b.type.bounds[0] >= 1):
+        return None
+    low, divisor = a.type.bounds[0], b.type.bounds[1]
+    return infix(a, "//", b, integer(fresh(int(low // divisor), a.type.value) if low >= 0 else fresh(None)))
 
 
 def _part(name: str, x: Code) -> Code:

@@ -47,7 +47,7 @@ def callable_for(handle: Handle) -> Callable[..., Value]:
                     for item, is_flat in zip(columns, flat, strict=True)
                 )
             )
-        is_vector = isinstance(result, np.ndarray) and result.ndim == 2 and 1 in result.shape
+        is_vector = isinstance(result, np.ndarray) and result.ndim == 2 and min(result.shape) <= 1
         is_single = isinstance(result, np.number | np.bool_) and all(np.size(item) == 1 for item in arguments)
         return np.ravel(result) if is_vector or is_single else result
 

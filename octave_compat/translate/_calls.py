@@ -151,12 +151,7 @@ def _fminunc(scope: Scope, objective: n.Expression, rest: list[Code]) -> Outputs
 
 
 def _call_routine(scope: Scope, callee: "Routine", arguments: list[Code], count: int) -> Code | Outputs:
-    if callee.is_script:
-        raise Refused(f"running the script `{callee.name}` from another file is not supported")
-    if len(arguments) > len(callee.parameters) and not callee.takes_rest:
-        raise Refused(f"`{callee.name}` is called with more arguments than it has parameters")
-    if count > len(callee.outputs):
-        raise Refused(f"`{callee.name}` is called with more outputs than it has")
+    callee.check_call(scope.routine, sum(code.origin != "spread" for code in arguments), count)
     types = [without_integers(code).type for code in arguments]
     if spreads := [position for position, code in enumerate(arguments) if code.origin == "spread"]:
         types = types[: spreads[0]] + [Type() for _ in callee.parameters[spreads[0] :]]

@@ -77,7 +77,7 @@ COLON = Code('":"', Type(), origin="colon")
 EMPTY = Code("np.zeros((0, 0))", Type(Kind.REAL, Layout.MATRIX, Size.of(0), Size.of(0)), origin="empty")
 
 _BINDINGS = {"or": Binding.OR, "and": Binding.AND, "|": Binding.BIT_OR, "&": Binding.BIT_AND}
-_BINDINGS |= dict.fromkeys("+-", Binding.SUM) | dict.fromkeys("*/@%", Binding.PRODUCT)
+_BINDINGS |= dict.fromkeys("+-", Binding.SUM) | dict.fromkeys(["*", "/", "//", "@", "%"], Binding.PRODUCT)
 
 
 def infix(left: Code, symbol: str, right: Code, known: Type) -> Code:

@@ -14,6 +14,7 @@ from octave_compat.translate._types import Kind, Layout, Type, forget, integer, 
 from octave_compat.translate._usage import parameter_name
 
 DEEPEST_LOOP = 12
+_PASSES = 40
 
 
 def statement(scope: Scope, node: n.Statement) -> list[str]:
@@ -122,7 +123,7 @@ def _repeat(scope: Scope, once: Callable[[], list[str]]) -> tuple[list[str], Typ
     if len(scope.loops) >= DEEPEST_LOOP:
         raise Refused(f"loops are nested more than {DEEPEST_LOOP} deep")
     since, head = now(), scope.types
-    while True:
+    for _ in range(_PASSES):
         loop = Loop()
         scope.loops.append(loop)
         scope.types, scope.reachable = dict(head), True
@@ -141,6 +142,7 @@ def _repeat(scope: Scope, once: Callable[[], list[str]]) -> tuple[list[str], Typ
         if not changes:
             return lines, head, loop
         head = head | changes
+    raise Refused("the types of the variables in this loop could not be worked out")
 
 
 def _while(scope: Scope, node: n.While | n.DoUntil) -> list[str]:

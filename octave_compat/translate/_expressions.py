@@ -179,7 +179,8 @@ def _index(scope: Scope, node: n.Index, count: int) -> Code | Outputs:
     target = expression(scope, node.target)
     if target.type.kind is Kind.HANDLE or count > 1:
         return _handles.call_handle(scope, target, arguments(scope, node.arguments), count)
-    return _indexing.read(scope, target, subscripts(scope, target, node.arguments))
+    indices = subscripts(scope, target, node.arguments)
+    return _indexing.read(scope, target, indices, any_orientation=node is scope.copied_into)
 
 
 def _contents(scope: Scope, node: n.Index, spread: bool) -> Code:

@@ -15,7 +15,9 @@ from octave_compat.translate._code import (
     call,
     firm,
     string,
+    without_integers,
 )
+from octave_compat.translate._operators import transposed
 from octave_compat.translate._scope import Lessons, Scope
 from octave_compat.translate._signatures import Closure, generalise
 from octave_compat.translate._sizes import ONE
@@ -134,9 +136,31 @@ def call_handle(scope: Scope, function: Code, arguments: list[Code], count: int)
     known = reduce(join, [_result(scope, closure, arguments) for closure in closures]) if closures else Type()
     is_direct = closures and all(_is_plain(scope, closure) for closure in closures)
     shares = frozenset().union(*(code.shares for code in passed))
+    if is_direct and all(closure.is_python for closure in closures):
+        if vector := _mapped(scope, closures, arguments, known):
+            return Code(
+                call(function.atom, *map(without_integers, arguments), known=known).text,
+                vector,
+                shares=shares,
+            )
+        if not any(code.type.layout is Layout.ROW for code in arguments) and (
+            known.is_scalar or ONE in (known.rows, known.columns)
+        ):
+            passed = [without_integers(code) for code in arguments]
     if is_direct and (known.is_scalar or firm(Code("f", known)).type.is_vector):
         return firm(Code(call(function.atom, *passed, known=known).text, known, shares=shares))
     return replace(call("ml.call", function, *passed, known=known), shares=shares)
+
+
+def _mapped(scope: Scope, closures: Sequence[Closure], arguments: list[Code], known: Type) -> Type | None:
+    """The 1-D result, if the one argument is a vector and the result is like it, row or column."""
+    if len(arguments) != 1 or not arguments[0].type.is_vector or not known.is_number:
+        return None
+    for vector in (arguments[0], transposed(arguments[0], conjugate=False)):
+        found = [_result(scope, closure, [vector]) for closure in closures]
+        if any((item.rows, item.columns) != (vector.type.rows, vector.type.columns) for item in found):
+            return None
+    return arguments[0].type.holding(known.kind)
 
 
 def _is_plain(scope: Scope, closure: Closure) -> bool:

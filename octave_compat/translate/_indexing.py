@@ -53,7 +53,7 @@ def _picked(array: Type, found: list[Subscript]) -> Type:
     return known
 
 
-def read(scope: Scope, target: Code, indices: list[Code]) -> Code:
+def read(scope: Scope, target: Code, indices: list[Code], *, any_orientation: bool = False) -> Code:
     known = target.type
     if known.is_scalar and all(code.origin == "colon" or code.literal == 1 for code in indices):
         return target
@@ -62,14 +62,16 @@ def read(scope: Scope, target: Code, indices: list[Code]) -> Code:
     if _is_mask_of(indices, known) and known.is_array and indices[0].text == scope.mask:
         return Code(f"{target.atom}[{scope.mask}]", known.resized(fresh(), ONE))
     resolved = _resolve(scope, target, indices)
-    if not resolved or (len(indices) == 1 and _may_turn(scope, resolved[0], resolved[1][0])):
+    if not resolved or (
+        len(indices) == 1 and not any_orientation and _may_turn(scope, resolved[0], resolved[1][0])
+    ):
         return helper("index", target, *map(for_helper, indices), known=_helper_result(known, indices))
     array, found = resolved
     if [item.text for item in found] == [":"]:
         return array
     for size, item in zip(_sizes(array.type, found), found, strict=True):
-        if item.form == "one":
-            scope.in_bounds += ((size, item.text), (size, item.reach or item.text))
+        for each in _elements(item, size):
+            scope.in_bounds += ((size, each.text), (size, each.reach or each.text))
     is_view = all(item.form in ("one", "slice") for item in found)
     return Code(
         _text(array, found), _picked(array.type, found), shares=array.shares if is_view else frozenset()
@@ -84,12 +86,9 @@ def _flattened(array: Code) -> Code:
 
 
 def _may_turn(scope: Scope, vector: Code, item: Subscript) -> bool:
-    """A vector of one element takes the orientation of its index: `theta(2:end)` is then 1x0, not 0x1."""
-    if (
-        vector.type.never_scalar
-        or item.form not in ("list", "slice")
-        or item.code.type.layout is vector.type.layout
-    ):
+    """A vector of one element takes the shape of its index: `theta(2:end)` is then 1x0, not 0x1."""
+    is_aligned = item.form != "mask" and item.code.type.layout is vector.type.layout
+    if vector.type.never_scalar or item.form == "one" or is_aligned:
         return False
     if item.form == "list" or vector.text in scope.lessons.turning:
         return True
@@ -145,7 +144,7 @@ def write(scope: Scope, target: Code, indices: list[Code], value: Code) -> list[
     if any(beyond):
         if array.text != target.text or not _can_grow(array.type, found, beyond):
             return _by_helper(scope, target, indices, value)
-        needs = [item.code.text if grows else "0" for item, grows in zip(found, beyond, strict=True)]
+        needs = [item.code.text if item.form == "one" else "0" for item in found]
         lines.append(f"{target} = ml.grow({target}, {', '.join(needs)})")
         after = replace(_grown(after, beyond), low=min(after.low, 0), high=max(after.high, 0))
     scope.set(variable, after)
@@ -162,9 +161,20 @@ def _is_mask_of(indices: list[Code], array: Type) -> bool:
     )
 
 
+def _elements(item: Subscript, size: Size) -> list[Subscript]:
+    """The single indices that `item` is written as: one for `k`, two for `[k p]`."""
+    if item.form == "list" and item.code.origin == "list":
+        return [each for code in item.code.parts if (each := subscript(code, size))]
+    return [item] if item.form == "one" else []
+
+
 def _is_within(scope: Scope, size: Size, item: Subscript) -> bool:
-    was_read = (size, item.text) in scope.in_bounds or (size, item.reach) in scope.in_bounds
-    return was_read or bool(item.reach and size.at_least(item.reach))
+    """Whether `item` is provably inside an axis, or was read there, which MATLAB allows only inside."""
+    return all(
+        bool(each.reach and size.at_least(each.reach))
+        or not {(size, each.text), (size, each.reach)}.isdisjoint(scope.in_bounds)
+        for each in _elements(item, size) or [item]
+    )
 
 
 def _fitted(value: Code, place: Type) -> Code:
@@ -233,6 +243,8 @@ def _by_helper(scope: Scope, target: Code, indices: list[Code], value: Code) -> 
         scope.snapshot(value) if not known.is_number else value,
         known=after,
     )
+    if known.layout is Layout.MATRIX and known.count.at_least(1) and after.is_number:
+        return in_layout(code, Layout.MATRIX)
     return firm(code) if known.is_array else code
 
 

@@ -19,7 +19,7 @@ from octave_compat.values import Arguments, Value
 
 DEEPEST = 120  # levels of the syntax tree
 _ROUNDS = 30
-_STEPS_PER_LINE = 300
+_STEPS_PER_LINE = 100
 
 
 @dataclass
@@ -84,10 +84,18 @@ class Routine:
         found = generalise(calls, integers)
         return found + [Type() for _ in self.parameters[len(found) :]]
 
-    def called_with(self, caller: "Routine", types: list[Type]) -> tuple[Signature, list[Type]]:
-        """Widen the signature if this call needs it. Return how to pass the arguments, and the results' types."""
+    def check_call(self, caller: "Routine", arguments: int, outputs: int) -> None:
         if self.source.refusal:
             raise self._refusal_of(caller, self.source.refusal)
+        if self.is_script:
+            raise Refused(f"running the script `{self.name}` from another file is not supported")
+        if arguments > len(self.parameters) and not self.takes_rest:
+            raise Refused(f"`{self.name}` is called with more arguments than it has parameters")
+        if outputs > len(self.outputs):
+            raise Refused(f"`{self.name}` is called with more outputs than it has")
+
+    def called_with(self, caller: "Routine", types: list[Type]) -> tuple[Signature, list[Type]]:
+        """Widen the signature if this call needs it. Return how to pass the arguments, and the results' types."""
         if len(types) < self.required:
             self.required, self.program.changed = len(types), True
         if self.signature is None:

@@ -83,6 +83,7 @@ class Scope:
     in_bounds: tuple[tuple[Size, Size | str], ...] = ()  # sizes, and indices read within them
     slices: dict[Size, str] = field(default_factory=dict)  # lengths of slices that may be empty, and of what
     mask: str = ""  # in `y(mask) = f(x(mask))`, where the order of the elements does not matter
+    copied_into: object = None  # the right side of `x(i) = y(j)`, whose orientation does not matter
     end: Code | None = None  # what `end` means here
     checks_indices: bool = False  # a bad index must raise, as it does in MATLAB
     reachable: bool = True

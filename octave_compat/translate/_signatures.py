@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -17,12 +17,27 @@ from octave_compat.values import Handle, Value
 Signature = list[Type]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Closure:
     """A function that a handle can be, with the kinds of the scalars and arrays that it captured."""
 
     node: n.Lambda | n.Handle
     captured: tuple[tuple[str, Type], ...] = ()
+    is_python: bool = False  # the caller supplies it, as a Python function that takes 1-D arrays
+
+    @cached_property
+    def _outline(self) -> Hashable:
+        return (
+            self.is_python,
+            repr(self.node),
+            tuple((name, known.kind, known.layout) for name, known in self.captured),
+        )
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Closure) and self._outline == other._outline
+
+    def __hash__(self) -> int:
+        return hash(self._outline)
 
 
 def handle_node(source: str) -> n.Lambda | n.Handle:
@@ -44,7 +59,7 @@ def type_of(value: Value) -> Type:
         captured = tuple(
             (name, generalise([[type_of(item)]], set())[0]) for name, item in value.captured.items()
         )
-        return Type(Kind.HANDLE, closures=(Closure(handle_node(value.source), captured),))
+        return Type(Kind.HANDLE, closures=(Closure(handle_node(value.source), captured, is_python=True),))
     array = np.asarray(value)
     if array.dtype.kind in "iufc" and array.dtype not in (np.float64, np.complex128, np.int64):
         raise Refused(f"numbers of class {array.dtype.name.replace('float32', 'single')} are not supported")
@@ -79,7 +94,7 @@ def generalise(calls: Sequence[Sequence[Type]], integers: set[int]) -> Signature
         given = [known for known in types if known]
         joined = reduce(join, given)
         if not joined.is_number:
-            closures = _distinct(joined.closures)
+            closures = joined.closures
             signature.append(
                 Type(joined.kind if joined.kind is not Kind.UNKNOWN else _doubles(given), closures=closures)
             )
@@ -110,21 +125,13 @@ def _doubles(types: list[Type]) -> Kind:
     return Kind.REAL if all(known.kind in (Kind.INT, Kind.REAL) for known in types) else Kind.UNKNOWN
 
 
-def _distinct(closures: tuple[Closure, ...]) -> tuple[Closure, ...]:
-    return tuple({_outline(closure): closure for closure in closures}.values())
-
-
-def _outline(closure: Closure) -> Hashable:
-    return repr(closure.node), tuple((name, known.kind, known.layout) for name, known in closure.captured)
-
-
 def fits(argument: Type, parameter: Type, *, checked: bool) -> bool:
     """Whether a call needs no wider signature. Where the function has `checked` arguments, doubt is left to it."""
     if parameter.kind is Kind.UNKNOWN:
         return True
     if parameter.kind is Kind.HANDLE and argument.kind is Kind.HANDLE:
-        known = set(map(_outline, parameter.closures))
-        return not known or (bool(argument.closures) and set(map(_outline, argument.closures)) <= known)
+        known = set(parameter.closures)
+        return not known or (bool(argument.closures) and set(argument.closures) <= known)
     if checked and argument.kind is Kind.UNKNOWN and parameter.kind is not Kind.HANDLE:
         return True
     if not (argument.is_number and parameter.is_number):

@@ -40,6 +40,14 @@ def as_assignment(node: n.Expression) -> n.Expression:
     return node
 
 
+def is_deletion(target: n.Expression, value: n.Expression) -> bool:
+    """`x(i) = []` or `x(i) = ''`."""
+    match target, value:
+        case n.Index(braces=False), n.Matrix(rows=[], braces=False) | n.String(value=""):
+            return True
+    return False
+
+
 class Usage:
     def __init__(
         self, body: Sequence[n.Statement], parameters: Sequence[str] = (), outputs: Sequence[str] = ()
@@ -130,9 +138,9 @@ class Usage:
             self._write(name, loop_end or node.end)
             self.first_write.setdefault(name, 0 if loop_end else node.start)
             self.public_counters.add(name)
-            if target is not variable:
+            if target is not variable and not is_deletion(target, node.value):
                 self.last_change[name] = loop_end or node.end
-            else:
+            elif target is variable:
                 self._sources[name].update(_terms(node.value))
                 if loop_end and not _counts(name, node):
                     self.growing.add(name)
