@@ -55,12 +55,14 @@ def test_the_zip_is_what_gradescope_asks_for(autograder):
 
 
 def test_the_marks_and_feedback_are_those_of_grade(autograder, tmp_path):
-    invoke(
-        "grade", EXAMPLE / "assignment.toml", EXAMPLE / "submissions", "--out", tmp_path / "out", "--jobs", 1
+    # A notebook, a script and .m files, which between them earn each kind of mark.
+    works = shutil.copytree(
+        EXAMPLE / "submissions", tmp_path / "class", ignore=shutil.ignore_patterns("student0[1247]*")
     )
+    invoke("grade", EXAMPLE / "assignment.toml", works, "--out", tmp_path / "out", "--jobs", 1)
     expected = read_marks(tmp_path / "out")
-    assert len(expected) == 7
-    for work in (EXAMPLE / "submissions").iterdir():
+    assert len(expected) == 3
+    for work in works.iterdir():
         run(top := lay_out(tmp_path / work.stem, autograder, work))
         results, marks = results_of(top), expected[work.stem]
         assert results["score"] == sum(mark["points"] for mark in marks.values())

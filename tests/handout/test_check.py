@@ -92,12 +92,20 @@ def feature_normalize(X):
     return (X - X.mean(axis=0)) / spread(X), X.mean(axis=0), spread(X)
 
 
+def standardised(X):
+    return feature_normalize(X)
+
+
 def test_given_functions_are_checked_with_their_helpers(handout, no_octave):
     checked = check(handout, [predict, feature_normalize])
     assert [mark.function for mark in checked.result.marks] == ["predict", "featureNormalize"]
     assert "It calls sigmoid, which is wrong" in checked["predict"].cause
     assert checked["featureNormalize"].status == "forbidden"
     assert "spread, line 2" in checked["featureNormalize"].detail
+
+
+def test_a_function_under_another_name_is_still_read(handout, no_octave):
+    assert check(handout, {"featureNormalize": standardised})["featureNormalize"].status == "forbidden"
 
 
 def test_any_callable_will_do(handout, no_octave):

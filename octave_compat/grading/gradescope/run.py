@@ -14,8 +14,9 @@ from octave_compat.grading.records import Unmarked
 from octave_compat.grading.sandbox import Limits, Sandbox
 from octave_compat.grading.scheme import Scheme
 
-# The default container has 768 MB for everything, and going over it ends the whole run.
-LIMITS = Limits(memory=400 << 20)
+# The default container has 768 MB for everything, and going over it ends the whole run. The grader needs
+# about 150 MB, and Octave may also use what is left of its allowance for starting.
+LIMITS = Limits(memory=320 << 20)
 
 
 def run(top: Path) -> None:

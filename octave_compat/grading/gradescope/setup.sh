@@ -18,7 +18,7 @@ fi
 
 python3 -m pip install --only-binary :all: --target "$scratch/tools" py-rattler
 PYTHONPATH="$scratch/tools" python3 - "$home/python" "$scratch" <<'END'
-import asyncio, pathlib, sys
+import asyncio, os, pathlib, sys
 import rattler
 
 async def install(prefix, cache):
@@ -31,10 +31,14 @@ async def install(prefix, cache):
     await rattler.install(packages, prefix, cache_dir=cache / "packages", show_progress=False)
 
 asyncio.run(install(*map(pathlib.Path, sys.argv[1:])))
+os._exit(0)  # now and then, rattler's threads abort an interpreter that is shutting down
 END
 
 "$home/python/bin/python" -m pip install --no-warn-script-location "$source"/*.whl -r "$source/requirements.txt"
-XDG_CACHE_HOME=/opt "$home/python/bin/octave-compat" install-octave
+
+# A second try goes on from where the first one stopped.
+export XDG_CACHE_HOME=/opt
+"$home/python/bin/octave-compat" install-octave || "$home/python/bin/octave-compat" install-octave
 
 # Fail now, and not at the first submission.
 OCTAVE_EXECUTABLE="$home/octave/bin/octave-cli" "$home/python/bin/octave-compat" doctor

@@ -33,16 +33,19 @@ class Live(PlainLauncher):
         self._namespace = dict(namespace)
         self._objects: dict[str, Any] = {}
         self._lines: list[tuple[str, int, str]] = []  # the function, the line's number in it, and its text
-        pending = dict(functions)
-        while pending:
-            name = next(iter(pending))
-            self._objects[name] = pending.pop(name)
-            source = _source(name, self._objects[name], namespace) or f"{name} = {_OBJECTS}.{name}"
-            self._lines += [(name, *line) for line in enumerate(source.split("\n"), 1)]
-            used = {node.id for node in ast.walk(parse(source)) if isinstance(node, ast.Name)}
-            for helper in sorted(used - self._objects.keys()):
-                if _is_own(namespace.get(helper), namespace):
-                    pending.setdefault(helper, namespace[helper])
+        self._given = functions
+        for name, function in functions.items():
+            self._add(name, function, namespace)
+
+    def _add(self, name: str, function: Any, namespace: Mapping[str, Any]) -> None:
+        if name in self._objects:
+            return
+        self._objects[name] = function
+        source = _source(name, function, namespace) or f"{name} = {_OBJECTS}.{name}"
+        for used in sorted({node.id for node in ast.walk(parse(source)) if isinstance(node, ast.Name)}):
+            if used not in self._given and _is_own(namespace.get(used), namespace):
+                self._add(used, namespace[used], namespace)
+        self._lines += [(name, *line) for line in enumerate(source.split("\n"), 1)]
 
     @property
     def files(self) -> Files:
@@ -75,6 +78,8 @@ def _source(name: str, function: Any, namespace: Mapping[str, Any]) -> str:
     """The statement that makes this same function again under `name`, or nothing if there is none."""
     if not _is_own(function, namespace) or function.__closure__ or hasattr(function, "__wrapped__"):
         return ""
+    if function.__name__ != name and namespace.get(function.__name__) is function:
+        return f"{name} = {function.__name__}"
     try:
         text = textwrap.dedent(inspect.getsource(function)).rstrip()
         [statement] = parse(text).body
