@@ -51,7 +51,7 @@ def test_one_folder_or_file_for_each_student(download):
     students, unassigned = download(
         {
             "student01/hw/deep/rms.m": b"1",
-            "student01/hw/deep/lib/util.py": b"2",
+            "student01/hw/deep/lib/util.py.txt": b"2",
             "student01/hw/deep/.ipynb_checkpoints/old.ipynb": b"junk",
             "student02.py": b"3",
             "student03.zip": zipped({"work.zip": zipped({"work/RMS (1).M": b"4"})}),
@@ -66,7 +66,7 @@ def test_one_folder_or_file_for_each_student(download):
         "student03": {"RMS.m": b"4"},
         "élève 04": {},
     }
-    assert "report.pdf" in students["élève 04"][1].notes[0]
+    assert "report.pdf" in students["élève 04"][1].refused[0]
     assert [line.split(":")[0] for line in unassigned] == ["notes.docx", "rms.m"]
 
 

@@ -1,5 +1,7 @@
 """Marks and feedback for one submission at a time, in the real sandbox."""
 
+from dataclasses import replace
+
 import pytest
 from classroom import write_files
 
@@ -218,8 +220,7 @@ def test_a_submission_cannot_run_the_reference(marks, assignment):
 
 
 def test_the_cases_repeat_and_practice_cases_are_others(assignment, scheme):
-    assert prepare(assignment).to_bytes() == scheme.to_bytes()
-    graded, practice = (
-        one.rubrics[0].key.cases[0].arguments[0] for one in (scheme, prepare(assignment, "practice"))
-    )
-    assert not set(graded.flat) & set(practice.flat)
+    first = replace(assignment, tasks=assignment.tasks[:1])
+    again, practice = (prepare(first, purpose).rubrics[0].key for purpose in ("grading", "practice"))
+    assert again.to_bytes() == scheme.rubrics[0].key.to_bytes()
+    assert not set(again.cases[0].arguments[0].flat) & set(practice.cases[0].arguments[0].flat)

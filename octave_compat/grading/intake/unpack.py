@@ -27,6 +27,8 @@ _UNREADABLE = {
     **dict.fromkeys((".rar", ".7z", ".tar", ".gz", ".tgz"), "only .zip archives are opened"),
 }
 
+_NOTEPAD = re.compile(r"(?:(?<=\.m)|(?<=\.py))\.txt$")  # it saves f.m as f.m.txt
+
 # What Canvas, browsers and file managers add to a name that is already taken.
 _COPY = re.compile(
     r"(?:-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|-\d+| ?\(\d+\)|(?: -)? [Cc]opy(?: \d+)?| \d+)+$"
@@ -45,7 +47,8 @@ class Submission:
 def unpack(entries: list[Entry], functions: Collection[str]) -> Submission:
     submission = Submission({})
     with ExitStack() as stack:
-        found = list(_Opener(stack, submission.refused).files(entries))
+        opened = _Opener(stack, submission.refused).files(entries)
+        found = [replace(entry, path=_NOTEPAD.sub("", entry.path)) for entry in opened]
         usable = _usable(found, submission.refused)
         wrapper = os.path.commonprefix([entry.path for entry in usable if _is_code(entry)]).rpartition("/")[0]
         usable = [replace(entry, path=entry.path.removeprefix(f"{wrapper}/")) for entry in usable]
@@ -53,7 +56,9 @@ def unpack(entries: list[Entry], functions: Collection[str]) -> Submission:
     _list_unreadable(found, functions, submission)
     if not any(_suffix(name) in CODE_SUFFIXES for name in submission.files):
         others = ", ".join(entry.path for entry in found[:5])
-        submission.notes.append(f"No .m, .py or .ipynb file was read. Handed in: {others or 'nothing'}.")
+        (submission.refused if others else submission.notes).append(
+            f"No .m, .py or .ipynb file was read. Handed in: {others or 'nothing'}."
+        )
     return submission
 
 
