@@ -51,7 +51,8 @@ def _range(first: float, step: float, last: float) -> Array:
     if not _close(first + steps * step, last) and _close(beyond, last):
         steps += 1
     elements = first + step * np.arange(steps + 1)
-    elements[-1] = min(elements[-1], last) if step > 0 else max(elements[-1], last)
+    if not (first.is_integer() and step.is_integer()):  # whole numbers stay whole
+        elements[-1] = min(elements[-1], last) if step > 0 else max(elements[-1], last)
     return elements
 
 

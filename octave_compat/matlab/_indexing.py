@@ -21,7 +21,7 @@ from ._arrays import (
     size_text,
 )
 from ._errors import MatlabError, Unsupported
-from ._subscripts import Subscript, check_bounds, extents, resolve, vector_shape
+from ._subscripts import Subscript, at_end, check_bounds, extents, resolve, vector_shape
 
 
 def index(x: Value, *subscripts: Value) -> Value:
@@ -34,7 +34,8 @@ def index(x: Value, *subscripts: Value) -> Value:
         if line is not None:
             return x[line].copy()
     elif callable(x):
-        return x(*subscripts)
+        returned = x(*subscripts)
+        return returned[0] if isinstance(returned, tuple) else returned
     if not subscripts:
         return x if isinstance(x, dict) else oriented(matrix(x), x)
     picked = _pick(matrix(x), subscripts)
@@ -99,6 +100,8 @@ def assign(x: Value, *subscripts_and_value: Value) -> Value:
             x = x.copy()
             x[place] = value
             return x
+        if len(subscripts) == 1 and x.ndim == 2 and 1 in x.shape and _is_next(subscripts[0], x.size):
+            return np.concatenate([x, [[value]]], axis=int(len(x) == 1))
     if not subscripts:
         raise MatlabError("invalid empty index in an assignment")
     a, new = _same_type(x, value)
@@ -108,6 +111,11 @@ def assign(x: Value, *subscripts_and_value: Value) -> Value:
     if isinstance(value, dict):
         return _unwrapped(_same_fields(stored), x)
     return oriented(stored, x)
+
+
+def _is_next(subscript: Value, size: int) -> bool:
+    position = at_end(subscript, size)
+    return type(position) in REAL_SCALARS and position == size + 1
 
 
 def _same_type(x: Value, value: Value) -> tuple[Array, Array]:

@@ -67,8 +67,10 @@ def norm(x: Value, p: Value = 2) -> Value:
 def vecnorm(x: Value, p: Value = None, dim: Value = None) -> Value:
     a, axis = along("vecnorm", numbers(x), dim)
     order = 2 if is_omitted(p) else scalar(p, "vecnorm: P")
+    if a.shape in ((0, 1), (1, 0)) and order > 0 and dim is None:
+        return np.float64(0) if a.shape == (0, 1) else np.zeros((1, 0))
     if order <= 0 or not a.size:
-        raise Unsupported("vecnorm of an empty array, or with P below 0,")
+        raise Unsupported("vecnorm of an empty matrix, or with P below 0,")
     return result(_vector_norms(a, order, axis), x)
 
 

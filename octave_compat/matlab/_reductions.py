@@ -101,7 +101,25 @@ def _comparable(x: Value) -> Array:
     return a if a.dtype == bool else narrowed(numbers(a))
 
 
+def _located(name: str, x: Array, dim: Value) -> tuple[Value, Value] | None:
+    """The extremes and their positions, quickly, of a vector or matrix of doubles that has no NaN."""
+    if x.ndim == 1 and dim is None:
+        position = x.argmax() if name == "max" else x.argmin()
+        found = x[position]
+        return (found, position + 1) if found == found else None
+    if x.ndim != 2 or 1 in x.shape or type(dim) is not int or dim not in (1, 2):
+        return None
+    lines = x.T if dim == 1 else x
+    where = lines.argmax(axis=1) if name == "max" else lines.argmin(axis=1)
+    found = lines[np.arange(len(where)), where]
+    shape = (1, -1) if dim == 1 else (-1, 1)
+    return None if np.isnan(found).any() else (found.reshape(shape), (where + 1).reshape(shape))
+
+
 def _extreme(name: str, best: np.ufunc, x: Value, y: Value, dim: Value, nargout: int) -> Value:
+    is_plain = type(x) is np.ndarray and x.dtype == float and x.size and nargout <= 2
+    if is_plain and (y is None or (type(y) is list and not y and dim)) and (pair := _located(name, x, dim)):
+        return pair if nargout == 2 else pair[0]
     if y is not None and dim is None:
         return outputs(f"{name} of two arrays", nargout, result(_extreme_of_two(name, best, x, y), x, y))
     if not is_omitted(y):

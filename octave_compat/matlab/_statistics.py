@@ -60,10 +60,11 @@ def mode(x: Value, dim: Value = None, *, nargout: int = 1) -> Value:
 
 
 def _divisor(name: str, count: int, weight: Value) -> int:
-    by_count = 0 if is_omitted(weight) else weight
-    if matrix(by_count).size != 1 or scalar(by_count, f"{name}: the weight") not in (0, 1):
+    if is_omitted(weight):
+        return max(count - 1, min(count, 1))
+    if matrix(weight).size != 1 or scalar(weight, f"{name}: the weight") not in (0, 1):
         raise Unsupported(f"{name} with a weight other than 0 or 1")
-    return count if by_count or count <= 1 else count - 1
+    return count if weight or count <= 1 else count - 1
 
 
 @quiet
@@ -72,9 +73,8 @@ def var(x: Value, weight: Value = None, dim: Value = None) -> Value:
     a, axis = _sample("var", numbers(x), dim)
     count = a.shape[axis]
     centred = a - a.sum(axis, keepdims=True) / count
-    return result(
-        (centred * centred.conj()).real.sum(axis, keepdims=True) / _divisor("var", count, weight), x
-    )
+    centred *= centred.conj() if np.iscomplexobj(a) else centred
+    return result(centred.real.sum(axis, keepdims=True) / _divisor("var", count, weight), x)
 
 
 def std(x: Value, weight: Value = None, dim: Value = None) -> Value:

@@ -18,11 +18,12 @@ from octave_compat.translate._code import (
 )
 from octave_compat.translate._expressions import expression, field_name, outputs, subscripts
 from octave_compat.translate._library import any_arguments
+from octave_compat.translate._masks import shared_mask
 from octave_compat.translate._scope import Scope
 from octave_compat.translate._sizes import fresh
 from octave_compat.translate._subscripts import for_helper
 from octave_compat.translate._types import Kind, Layout, Type
-from octave_compat.translate._usage import bare, is_deletion, names, root
+from octave_compat.translate._usage import bare, is_deletion, root
 
 
 def assign(scope: Scope, node: n.Assign) -> list[str]:
@@ -40,64 +41,19 @@ def assign(scope: Scope, node: n.Assign) -> list[str]:
     if isinstance(target, n.Name) and isinstance(value, n.Lambda):
         types = _handles.scalar_parameters(scope, target.name, value)
         return store(scope, target.name, _handles.handle(scope, value, types))
-    is_linear = isinstance(target, n.Index) and len(target.arguments) == 1 and not target.braces
-    is_array = (
-        is_linear
-        and isinstance(target.target, n.Name)
-        and scope.types.get(target.target.name, Type()).is_array
-    )  # type: ignore[attr-defined]
-    scope.copied_into = value if is_array else None
-    scope.mask = _shared_mask(scope, target, value)
+    scope.copied_into = value if _is_linear_index(scope, target) else None
+    scope.mask = shared_mask(scope, target, value)
     found = outputs(scope, value, 1)
     lines = _put(scope, target, found) if isinstance(found, Code) else _unpack(scope, [target], found)
     scope.mask = ""
     return lines
 
 
-def _shared_mask(scope: Scope, target: n.Expression, value: n.Expression) -> str:
-    """The mask of `y(mask) = 2 * x(mask)`, if the value is made element by element from what it picks."""
+def _is_linear_index(scope: Scope, target: n.Expression) -> bool:
     match target:
-        case n.Index(target=n.Name(name=name), arguments=[n.Name() | n.Binary() as mask], braces=False):
-            known = scope.types.get(name)
-        case _:
-            return ""
-    text = scope.routine.source.text
-
-    def is_scalar(node: n.Node) -> bool:
-        return all(item in scope.types and scope.types[item].is_scalar for item in names(node))
-
-    def is_elementwise(node: n.Expression) -> bool:
-        match bare(node):
-            case n.Index(target=n.Name(name=array), arguments=[only]) if array in scope.types:
-                return text[only.start : only.end] == text[mask.start : mask.end] and _is_like(
-                    scope.types[array], known
-                )
-            case n.Index(target=n.Name(name="exp" | "log" | "sqrt" | "abs" as function), arguments=[only]):
-                return not scope.routine.find(function) and is_elementwise(only)
-            case n.Unary(operand=operand):
-                return is_elementwise(operand)
-            case n.Binary(operator="+" | "-" | ".*" | "./" | ".^", left=left, right=right):
-                return is_elementwise(left) and is_elementwise(right)
-            case n.Binary(operator="*" | "/" as symbol, left=left, right=right):
-                return (is_elementwise(left) and is_scalar(right)) or (
-                    symbol == "*" and is_scalar(left) and is_elementwise(right)
-                )
-            case n.Name() | n.Number():
-                return is_scalar(node)
-        return False
-
-    if not (known and known.layout is Layout.MATRIX and known.kind is Kind.REAL and is_elementwise(value)):
-        return ""
-    if any(isinstance(item, n.End) for item in n.walk(mask)):
-        return ""
-    code = expression(scope, mask)
-    scope.mask = code.text
-    is_real = expression(scope, value).type.is_real
-    return code.text if is_real and code.type.kind is Kind.BOOL and _is_like(code.type, known) else ""
-
-
-def _is_like(a: Type, b: Type | None) -> bool:
-    return bool(b and a.is_array and (a.layout, a.rows, a.columns) == (b.layout, b.rows, b.columns))
+        case n.Index(target=n.Name(name=name), arguments=[_], braces=False):
+            return name in scope.types and scope.types[name].is_array
+    return False
 
 
 def _delete(scope: Scope, target: n.Index) -> list[str]:
@@ -109,9 +65,9 @@ def _unpack(scope: Scope, targets: list[n.Expression], found: Code | Outputs) ->
     if isinstance(found, Code) or len(found.types) < len(targets):
         raise Refused(f"this does not give the {len(targets)} values that are asked of it")
     variables = {target.name for target in targets if isinstance(target, n.Name)}
-    # A function's output may be another of its outputs, or an argument. The library's are all new.
-    shares = frozenset() if found.text.startswith(("ml.", "map(")) else found.shares | variables
-    places, lines = [], []
+    shares = found.shares | variables if found.may_coincide else found.shares
+    places: list[str] = []
+    lines: list[str] = []
     for position, (target, known) in enumerate(zip(targets, found.types, strict=False)):
         holder = _holder(scope, target, position)
         stored = _put(scope, target, Code(holder, known, shares=shares))

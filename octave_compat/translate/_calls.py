@@ -16,6 +16,7 @@ from octave_compat.translate._code import (
     in_layout,
     without_integers,
 )
+from octave_compat.translate._rules import CONSTANTS
 from octave_compat.translate._scope import Scope
 from octave_compat.translate._signatures import bind, data_type, instantiate
 from octave_compat.translate._sizes import fresh
@@ -31,12 +32,7 @@ _KEEP_ARGUMENTS = ("struct", "setfield", "deal", "cellfun", "arrayfun", "horzcat
 
 
 def is_function(scope: Scope, name: str) -> bool:
-    return bool(
-        scope.routine.find(name)
-        or name in _SPECIAL
-        or name in _builtins.CONSTANTS
-        or _library.attribute(name)
-    )
+    return bool(scope.routine.find(name) or name in _SPECIAL or name in CONSTANTS or _library.attribute(name))
 
 
 def call_name(scope: Scope, name: str, nodes: list[n.Expression], count: int) -> Code | Outputs:
@@ -77,9 +73,9 @@ def _special(scope: Scope, name: str, arguments: list[Code], count: int) -> Code
             return _exists(scope, what, [code.literal for code in rest])
         case "exist", _:
             raise Refused("`exist` of a computed name is not supported")
-        case "eval", [text] if count:
+        case "eval", [source] if count:
             keywords = [f"nargout={count}"] if count > 1 else []
-            code = call("ml.evaluate", text, "locals()", *keywords, known=Type())
+            code = call("ml.evaluate", source, "locals()", *keywords, known=Type())
             return Outputs(code.text, [Type() for _ in range(count)]) if count > 1 else code
         case "eval", _:
             raise Refused("`eval` is supported only to get the value of a call, as in `y = eval('f(x)')`")
@@ -95,7 +91,12 @@ def _special(scope: Scope, name: str, arguments: list[Code], count: int) -> Code
         case "deal", _ if count == len(arguments) > 1 and all(code.origin != "spread" for code in arguments):
             codes = [scope.snapshot(code) for code in arguments]
             shares = frozenset().union(*(code.shares for code in codes))
-            return Outputs(", ".join(code.text for code in codes), [code.type for code in codes], shares)
+            return Outputs(
+                ", ".join(code.text for code in codes),
+                [code.type for code in codes],
+                shares,
+                may_coincide=True,
+            )
         case "load", [path] if isinstance(path.literal, str):
             return call("load", path, known=_loaded(scope, path.literal))
         case "load" | "optimget" | "optimoptions" | "optimset", _:
@@ -166,7 +167,11 @@ def _call_routine(scope: Scope, callee: "Routine", arguments: list[Code], count:
     keywords = [f"nargout={count}"] if "nargout" in callee.usage.reads else []
     text = call(callee.python_name, *passed, *keywords, known=Type()).text
     shares = frozenset().union(*(code.shares for code in passed if not code.type.is_scalar))
-    return Code(text, results[0], shares=shares) if len(results) == 1 else Outputs(text, results, shares)
+    return (
+        Code(text, results[0], shares=shares)
+        if len(results) == 1
+        else Outputs(text, results, shares, may_coincide=True)
+    )
 
 
 def _passed(code: Code, parameter: Type, callee: "Routine") -> Code:

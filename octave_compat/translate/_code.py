@@ -71,6 +71,7 @@ class Outputs:
     types: list[Type]
     shares: frozenset[str] = frozenset()
     whole: bool = True
+    may_coincide: bool = False  # two of the values may be one array
 
 
 COLON = Code('":"', Type(), origin="colon")

@@ -42,6 +42,8 @@ def translate_routine(routine: "Routine", signature: Signature) -> Translation:
     free = arrays[0] if len(arrays) == 1 else 0 if len(signature) == 1 else None
     if free is None or signature[free].kind is not Kind.REAL or routine.is_recursive or not routine.outputs:
         return translation
+    if routine.usage.calls[routine.parameters[free]]:  # it is indexed
+        return translation
     variants = {}
     for layout in (Layout.COLUMN, Layout.MATRIX, Layout.ROW, Layout.SCALAR, Layout.ANY):
         varied = [*signature[:free], _in_layout(layout, routine), *signature[free + 1 :]]
@@ -86,7 +88,14 @@ def _translate(routine: "Routine", signature: Signature, lessons: Lessons) -> Tr
     scope = Scope(routine, routine.usage, {}, lessons, optional=tuple(routine.parameters[routine.required :]))
     if isinstance(node, n.File):
         body = block(scope, node.body, 0, node.end, top=True)
-        return Translation([], [], {}, body, [], {name: scope.name(name) for name in scope.types})
+        return Translation(
+            [],
+            [],
+            {},
+            body,
+            [],
+            {name: scope.name(name) for name in scope.types if name not in scope.usage.shared},
+        )
     scope.position = node.start
     entry = {
         name: _enter(scope, name, known) for name, known in zip(routine.parameters, signature, strict=True)

@@ -19,6 +19,7 @@ from octave_compat.translate._operators import elementwise
 from octave_compat.translate._results import results, words
 from octave_compat.translate._types import Kind, Layout, Type, common_kind, layout_for
 
+_NAMES = frozenset(dir(matlab))
 # The library has these for translated code; they are no builtins of MATLAB's.
 _NOT_BUILTINS = words(
     """END MatlabError Unsupported as_array as_column as_int as_matrix as_row as_scalar as_value assign
@@ -46,7 +47,7 @@ _EITHER_WAY = words(
 def attribute(name: str) -> str | None:
     """The library's name for a builtin, if it has one."""
     spelling = f"{name}_" if name in ("and", "or", "not", "class", "assert") else name
-    return spelling if spelling in matlab.__all__ and name not in _NOT_BUILTINS else None
+    return spelling if spelling in _NAMES and name not in _NOT_BUILTINS else None
 
 
 def library_call(name: str, arguments: list[Code], count: int) -> Code | Outputs:

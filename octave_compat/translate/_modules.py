@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from ruff.__main__ import find_ruff_bin
+from ruff.__main__ import find_ruff_bin  # type: ignore[import-untyped]
 
 from octave_compat.errors import OctaveCompatError
 from octave_compat.translate._calls import FROM_PACKAGE
@@ -56,12 +56,10 @@ def _imports(program: Program, source: Source, used: set[str]) -> tuple[list[str
     libraries = ["import numpy as np"] * ("np" in used)
     libraries += [f"from octave_compat import {', '.join(package)}"] * bool(package)
     libraries += ["from octave_compat import matlab as ml"] * ("ml" in used)
-    top, late = [], []
+
     is_circular = any(source.name in pair and pair[0] != pair[1] for pair in program.circular)
-    for name in sorted(neighbours, key=str.lower):
-        (late if is_circular and not source.routines[0].is_script else top).append(
-            f"from {name} import {name}"
-        )
+    imports = [f"from {name} import {name}" for name in sorted(neighbours, key=str.lower)]
+    top, late = ([], imports) if is_circular else (imports, [])
     # Whether a neighbour counts as first-party depends on where the linter is run.
     split = ["", "# isort: split"] * bool(libraries and top)
     return [*["from copy import copy", ""] * ("copy" in used), *libraries, *split, *top], late

@@ -93,7 +93,7 @@ class Scope:
     position: int = 0  # of the statement in hand
 
     def name(self, variable: str) -> str:
-        name = python_name(variable)
+        name = "_" if variable == "_" and not self.usage.reads["_"] else python_name(variable)
         if variable in self.usage.shared:
             return (
                 f"ml.shared.{name}"
@@ -104,7 +104,11 @@ class Scope:
             name += "_"  # the function may be called before the variable is made
         is_unused = not (self.usage.reads[variable] or self.usage.evaluates_text or self.routine.is_script)
         is_assigned = variable in self.usage.last_write and variable not in self.routine.parameters
-        return f"_{name}" if is_unused and is_assigned and not name.startswith("_") else name
+        return (
+            f"_{name}"
+            if is_unused and is_assigned and name[0] != "_" and f"_{name}" not in self.usage.variables
+            else name
+        )
 
     def temporary(self, stem: str) -> str:
         """A Python name that no variable has."""

@@ -79,83 +79,72 @@ def generalise(calls: Sequence[Sequence[Type]], integers: set[int]) -> Signature
     Only the parameters at the positions in `integers` may be held as integers.
     """
     symbols: dict[Hashable, Size] = {}
-
-    def common(sizes: list[Size | None], most: int) -> Size:
-        floors = [size.floor for size in sizes if size]
-        low = None if None in floors else min(most, *floors)  # type: ignore[type-var]
-        return symbols.setdefault(tuple(sizes), fresh(low, vague=False))
-
-    def dimension(sizes: list[Size | None]) -> Size:
-        return ONE if set(sizes) <= {ONE, None} else common(sizes, 2)
-
-    signature = []
-    for position in range(max(map(len, calls))):
-        types = [call[position] if position < len(call) else None for call in calls]
-        given = [known for known in types if known]
-        joined = reduce(join, given)
-        if not joined.is_number:
-            closures = joined.closures
-            signature.append(
-                Type(joined.kind if joined.kind is not Kind.UNKNOWN else _doubles(given), closures=closures)
-            )
-            continue
-        rows = dimension([known and known.rows for known in types])
-        columns = dimension([known and known.columns for known in types])
-        known = shaped(joined.kind, rows, columns)
-        if (
-            known.layout is Layout.MATRIX
-            and all(item.layout is not Layout.MATRIX for item in given)
-            and any(item.rows.symbols or item.columns.symbols for item in given)
-        ):
-            known = replace(known, layout=Layout.ANY)
-        if known.kind is Kind.INT and position in integers and known.is_scalar:
-            values = [item and (item.value or fresh(None)) for item in types]
-            # One number that happens to equal a size says nothing of other calls.
-            value = common(values, 1) if len(set(values)) > 1 else common([*values, values[0]], 1)
-            symbols.pop((*values, values[0]), None)
-            known = replace(known, value=value, python=True)
-        elif known.kind is Kind.INT:
-            known = replace(known, kind=Kind.REAL)
-        signature.append(known)
-    return signature
+    return [
+        _parameter([call[position] for call in calls if position < len(call)], position in integers, symbols)
+        for position in range(max(map(len, calls)))
+    ]
 
 
-def _doubles(types: list[Type]) -> Kind:
-    """Arrays of integers are passed as doubles, so they mix with doubles after all."""
-    return Kind.REAL if all(known.kind in (Kind.INT, Kind.REAL) for known in types) else Kind.UNKNOWN
+def _parameter(given: list[Type], may_be_integer: bool, symbols: dict[Hashable, Size]) -> Type:
+    def common(sizes: list[Size], most: int) -> Size:
+        floors = [size.floor for size in sizes if size.floor is not None]
+        return fresh(min(most, *floors) if len(floors) == len(sizes) else None, vague=False)
+
+    def dimension(sizes: list[Size]) -> Size:
+        return ONE if set(sizes) == {ONE} else symbols.setdefault(tuple(sizes), common(sizes, 2))
+
+    joined = reduce(join, given)
+    if not joined.is_number:
+        return Type(joined.kind, closures=joined.closures)
+    known = shaped(
+        joined.kind, dimension([item.rows for item in given]), dimension([item.columns for item in given])
+    )
+    # Samples have numbers for sizes. Calls in the code that pass now a scalar, now a vector, pass no matrix.
+    from_code = any(item.count.constant is None for item in given)
+    if (
+        known.layout is Layout.MATRIX
+        and from_code
+        and all(item.layout is not Layout.MATRIX for item in given)
+    ):
+        known = replace(known, layout=Layout.ANY)
+    if known.kind is not Kind.INT:
+        return known
+    if not (may_be_integer and known.is_scalar):
+        return replace(known, kind=Kind.REAL)
+    values = [item.value or fresh(None) for item in given]
+    value = common(values, 1)
+    if len(set(values)) > 1:  # one number that happens to equal a size says nothing of other calls
+        value = symbols.setdefault(tuple(values), value)
+    return replace(known, value=value, python=True)
 
 
 def fits(argument: Type, parameter: Type, *, checked: bool) -> bool:
-    """Whether a call needs no wider signature. Where the function has `checked` arguments, doubt is left to it."""
-    if parameter.kind is Kind.UNKNOWN:
-        return True
+    """Whether a call needs no wider signature. A function whose arguments are `checked` settles any doubt."""
     if parameter.kind is Kind.HANDLE and argument.kind is Kind.HANDLE:
-        known = set(parameter.closures)
-        return not known or (bool(argument.closures) and set(argument.closures) <= known)
-    if checked and argument.kind is Kind.UNKNOWN and parameter.kind is not Kind.HANDLE:
-        return True
+        return not parameter.closures or (
+            bool(argument.closures) and set(argument.closures) <= set(parameter.closures)
+        )
     if not (argument.is_number and parameter.is_number):
-        return argument.kind is parameter.kind
-    accepted = {Kind.BOOL: [Kind.BOOL], Kind.INT: [Kind.INT], Kind.REAL: [Kind.INT, Kind.REAL]}
-    if checked:
-        accepted = {Kind.BOOL: [Kind.BOOL]}
-    if argument.kind is Kind.COMPLEX and parameter.kind is not Kind.COMPLEX and not argument.rows.vague:
-        return False
-    if argument.kind not in accepted.get(
-        parameter.kind, [Kind.INT, Kind.REAL, Kind.COMPLEX, *[Kind.BOOL] * checked]
-    ):
+        is_doubtful = checked and argument.kind is Kind.UNKNOWN and parameter.is_number
+        return is_doubtful or parameter.kind in (Kind.UNKNOWN, argument.kind)
+    if not _converts(argument, parameter.kind, checked):
         return False
     pairs = [(argument.rows, parameter.rows), (argument.columns, parameter.columns)]
     if any(wanted == ONE and size != ONE and not (checked and size.vague) for size, wanted in pairs):
         return False
     if checked:
-        return not any(
-            size.constant is not None and not size.at_least(wanted.floor or 0) and wanted != ONE
-            for size, wanted in pairs
-        )
-    if parameter.value:
+        pairs = [(size, wanted) for size, wanted in pairs if size.constant is not None]
+    elif parameter.value:
         pairs.append((argument.value or fresh(None), parameter.value))
     return all(wanted.floor is None or size.at_least(wanted.floor) for size, wanted in pairs)
+
+
+def _converts(argument: Type, wanted: Kind, checked: bool) -> bool:
+    if argument.kind is wanted or wanted is Kind.BOOL:
+        return argument.kind is wanted
+    if argument.kind is Kind.COMPLEX:  # of no known shape, it is an anonymous function's parameter
+        return checked and argument.rows.vague
+    return checked or (argument.kind is not Kind.BOOL and wanted is not Kind.INT)
 
 
 def bind(signature: Signature, arguments: Sequence[Type]) -> tuple[dict[Symbol, Size], bool]:

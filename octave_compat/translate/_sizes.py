@@ -4,9 +4,10 @@ This is how the translator knows that `X * theta` conforms, or that `x(i) = 0` c
 """
 
 import itertools
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 _serials = itertools.count()
 _LARGEST = 8  # terms, and factors in a term: anything longer is forgotten, so that proofs stay quick
@@ -39,24 +40,27 @@ class Size:
         return value if isinstance(value, Size) else _sum({(): value})
 
     def __add__(self, other: "Size | int") -> "Size":
-        total = Counter(dict(self.terms))
-        total.update(dict(Size.of(other).terms))
+        total = dict(self.terms)
+        for term, factor in Size.of(other).terms:
+            total[term] = total.get(term, 0) + factor
         return _sum(total)
 
     def __sub__(self, other: "Size | int") -> "Size":
-        return self + Size.of(other) * -1
+        return self + Size(frozenset((term, -factor) for term, factor in Size.of(other).terms))
 
     def __mul__(self, other: "Size | int") -> "Size":
-        total: Counter[Term] = Counter()
+        if other in (1, ONE):
+            return self
+        total: defaultdict[Term, int] = defaultdict(int)
         for (left, a), (right, b) in itertools.product(self.terms, Size.of(other).terms):
             total[tuple(sorted(left + right, key=lambda symbol: symbol.serial))] += a * b
         return _sum(total)
 
-    @property
+    @cached_property
     def constant(self) -> int | None:
         return None if self.symbols else sum(factor for _, factor in self.terms)
 
-    @property
+    @cached_property
     def symbols(self) -> set[Symbol]:
         return {symbol for term, _ in self.terms for symbol in term}
 
@@ -72,7 +76,7 @@ class Size:
     def vague(self) -> bool:
         return any(symbol.vague for symbol in self.symbols)
 
-    @property
+    @cached_property
     def floor(self) -> int | None:
         """The best lower bound among those that matter: not empty, and not a single element."""
         return next((bound for bound in (2, 1, 0) if self.at_least(bound)), None)

@@ -1,6 +1,8 @@
 """Blocks and simple statements."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from octave_compat.syntax import nodes as n
 from octave_compat.translate import _control, _library
@@ -14,6 +16,7 @@ from octave_compat.translate._types import Kind, Type
 from octave_compat.translate._usage import as_assignment, bare, names, root
 
 _WIDTH = 80
+_MANY = 40  # variables
 
 
 def block(
@@ -61,10 +64,37 @@ def statement(scope: Scope, node: n.Statement) -> list[str]:
             return _evaluate(scope, n.Index(*place, n.Name(*place, node.name), words), node.printed)
         if isinstance(node, n.Evaluate):
             return _evaluate(scope, node.expression, node.printed)
-        return _control.statement(scope, node)
+        with _narrowed(scope, node):
+            return _control.statement(scope, node)
     except Refused as refusal:
         refusal.line = refusal.line or node.line
         raise
+
+
+@contextmanager
+def _narrowed(scope: Scope, node: n.Statement) -> Iterator[None]:
+    """Set aside the variables that a block does not mention, so that its cost does not grow with their number."""
+    if len(scope.types) < _MANY or scope.usage.evaluates_text or _sees_everything(scope, node):
+        yield
+        return
+    everything = scope.types
+    scope.types = {
+        name: everything[name]
+        for name in sorted(names(node) | set(scope.routine.outputs))
+        if name in everything
+    }
+    yield
+    everything.update(scope.types)
+    scope.types = everything
+
+
+def _sees_everything(scope: Scope, node: n.Statement) -> bool:
+    may_leave = bool(scope.loops) and not isinstance(node, n.For | n.While | n.DoUntil)
+    return any(
+        (isinstance(item, n.Name | n.Command) and item.name in ("clear", "clearvars", "exist", "load"))
+        or (may_leave and isinstance(item, n.Jump))
+        for item in n.walk(node)
+    )
 
 
 def _plain_target(node: n.Statement) -> tuple[str, n.Expression] | None:
@@ -111,7 +141,11 @@ def _presets(scope: Scope, node: n.Statement) -> list[str]:
     for item in n.walk(node):
         for target in item.targets if isinstance(item, n.Assign) else []:
             variable = root(target)
-            if isinstance(variable, n.Name) and variable.name in scope.lessons.preset - scope.types.keys():
+            if (
+                isinstance(variable, n.Name)
+                and variable.name in scope.lessons.preset
+                and variable.name not in scope.types
+            ):
                 while isinstance(target, n.Index | n.Field) and target.target is not variable:
                     target = target.target
                 start = Code("{}", Type(Kind.STRUCT)) if isinstance(target, n.Field) else EMPTY
@@ -130,8 +164,8 @@ def _evaluate(scope: Scope, node: n.Expression, printed: bool) -> list[str]:
     function, nodes = (node.target, node.arguments) if isinstance(node, n.Index) else (node, [])
     name = function.name if isinstance(function, n.Name) else ""
     is_builtin = bool(name) and not is_variable(scope, name) and not scope.routine.find(name)
-    if is_builtin and (lines := _builtin_statement(scope, name, nodes)) is not None:
-        return lines
+    if is_builtin and (special := _builtin_statement(scope, name, nodes)) is not None:
+        return special
     found = outputs(scope, node, 0)
     if isinstance(found, Outputs):
         if not (printed and found.types):
