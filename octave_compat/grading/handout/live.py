@@ -78,8 +78,8 @@ def _source(name: str, function: Any, namespace: Mapping[str, Any]) -> str:
     """The statement that makes this same function again under `name`, or nothing if there is none."""
     if not _is_own(function, namespace) or function.__closure__ or hasattr(function, "__wrapped__"):
         return ""
-    if function.__name__ != name and namespace.get(function.__name__) is function:
-        return f"{name} = {function.__name__}"
+    if (original := function.__name__) != name and namespace.get(original) is function:
+        return f"{name} = {original}"
     try:
         text = textwrap.dedent(inspect.getsource(function)).rstrip()
         [statement] = parse(text).body
