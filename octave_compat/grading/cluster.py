@@ -199,10 +199,10 @@ def _mismatch(version: object) -> str:
 @contextmanager
 def _quiet() -> Iterator[None]:
     """Dask logs a traceback for each fault that we explain, and warns of large tasks, which we cannot avoid."""
-    logger = logging.getLogger("distributed")
     with ExitStack() as stack, dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}):
-        stack.callback(logger.setLevel, logger.level)
-        logger.setLevel(logging.CRITICAL)
+        for logger in map(logging.getLogger, ("distributed", "distributed.client")):
+            stack.callback(logger.setLevel, logger.level)
+            logger.setLevel(logging.CRITICAL)
         yield
 
 

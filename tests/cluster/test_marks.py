@@ -1,6 +1,7 @@
 """A cluster gives `grade`'s marks, whatever dies on the way."""
 
 import json
+import logging
 import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -119,7 +120,8 @@ def test_a_signal_from_outside_is_not_the_students_crash(pair, scheme):
     assert (results["slow"].total, results["crashing"].marks[0].fault) == (10, "crash")
 
 
-def test_the_loss_of_all_workers_and_then_of_the_scheduler(tmp_path, scheme):
+def test_the_loss_of_all_workers_and_then_of_the_scheduler(tmp_path, scheme, caplog, monkeypatch):
+    monkeypatch.setattr(logging.getLogger("distributed.client"), "handlers", [caplog.handler])
     with DaskCluster(tmp_path) as cluster:
         [first] = cluster.joined(cluster.worker())
         with Cluster(cluster.address, patience=60) as executor:
@@ -136,3 +138,4 @@ def test_the_loss_of_all_workers_and_then_of_the_scheduler(tmp_path, scheme):
             with pytest.raises(OctaveCompatError, match="Lost the scheduler"):
                 for _, result in outcomes:
                     assert result.total == 10
+    assert not caplog.records
