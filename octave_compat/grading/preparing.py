@@ -39,7 +39,7 @@ def prepare(
         for done, task in enumerate(assignment.tasks):
             progress(f"Making cases for {task.name}", done, len(assignment.tasks))
             with _blaming(assignment, task):
-                function = MFunction.read(assignment.source(task))
+                function = MFunction.read(assignment.source(task), task.inputs or "")
                 drawn = task if purpose == "grading" else replace(task, own_cases=())
                 key = make_key(session, function, drawn, _seed(assignment.seed, function, purpose))[1]
             rubrics.append(Rubric(task.name, task.points, task.edge_share, task.timeout, [*task.forbid], key))

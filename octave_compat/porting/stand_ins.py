@@ -44,7 +44,7 @@ def own_files() -> dict[str, str]:
 
 
 def stand_ins(program: Program, watched: bool) -> dict[str, bytes]:
-    """The files that go beside a program. If it is `watched`, its plotting calls are kept and its clocks stand still."""
+    """The files to put beside a program. If it is `watched`, its plots are kept and its clocks stand still."""
     bodies = dict.fromkeys([*GRAPHICS, *DRAWING], f"varargout = num2cell(repmat({PLOT_HANDLE}, 1, nargout));")
     bodies["ishold"] = "varargout = {false};"
     bodies |= {name: f"octave_compat_paired('{name}', varargin); {bodies[name]}" for name in _PAIRED}
