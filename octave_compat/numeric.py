@@ -2,6 +2,8 @@
 
 import math
 import reprlib
+from decimal import Decimal
+from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +12,7 @@ from .errors import InputError
 from .values import Array
 
 FLOAT = np.dtype(float)
+_REAL_KINDS = "fiub"
 
 
 def size_text(array: Array) -> str:
@@ -21,17 +24,32 @@ def size_text(array: Array) -> str:
 
 def real(value: ArrayLike, name: str) -> Array:
     """`value` as an array of its own real or logical type. It may be the caller's: never write to it."""
+    if type(value) is np.ndarray and value.dtype.kind in _REAL_KINDS:
+        return value
+    if hasattr(value, "toarray"):
+        raise InputError(f"{name} is a sparse matrix. Make it full with `.toarray()`.")
+    if isinstance(value, np.ndarray) and np.ma.is_masked(value):
+        raise InputError(f"{name} has masked values. Fill them in, or remove their rows.")
     try:
         array = np.asarray(value)
-        if array.dtype == object and None not in array:  # a table of mixed columns, or huge integers
-            array = array.astype(float)
-    except (TypeError, ValueError, OverflowError):
+    except (TypeError, ValueError):
         raise InputError(
             f"{name} must be real numbers, in rows of equal length, but is {reprlib.repr(value)}."
         ) from None
-    if array.dtype.kind not in "fiub":
-        raise InputError(f"{name} must be real numbers, but is {reprlib.repr(value)}.")
-    return array
+    return array if array.dtype.kind in _REAL_KINDS else _from_objects(array, name)
+
+
+def _from_objects(array: Array, name: str) -> Array:
+    """A table of mixed columns, fractions or huge integers. `astype` alone would also take text and `None`."""
+    items = array.ravel().tolist()
+    odd = {kind for kind in set(map(type, items)) if not issubclass(kind, (Real, Decimal, np.bool_))}
+    if odd or array.dtype != object:
+        shown = reprlib.repr(next((item for item in items if type(item) in odd), array))
+        raise InputError(f"{name} must be real numbers, but {'holds' if array.ndim else 'is'} {shown}.")
+    try:
+        return array.astype(float)
+    except OverflowError:
+        raise InputError(f"{name} holds a number too large for a double. Rescale it.") from None
 
 
 def floats(value: ArrayLike, name: str) -> Array:
@@ -78,3 +96,8 @@ def count(value: ArrayLike, name: str) -> int:
     if not result.is_integer():
         raise InputError(f"{name} must be a whole number, but is {result:g}.")
     return int(result)
+
+
+def power_of_two(sizes: Array) -> Array:
+    """A power of two near each size: a unit by which dividing is exact. It is never 0."""
+    return np.ldexp(0.5, np.frexp(sizes)[1])

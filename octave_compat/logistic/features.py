@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..errors import InputError
-from ..numeric import count, flat, floats, is_vector, size_text
+from ..numeric import count, flat, floats, is_vector, power_of_two, size_text
 from ..values import Array
 
 
@@ -35,8 +35,7 @@ def featureNormalize(X: ArrayLike) -> tuple[Array, Array, Array]:
     columns = X.reshape(-1, 1) if is_vector(X) else X
     low, high = columns.min(axis=0), columns.max(axis=0)
     constant = low == high
-    # Dividing by a power of two is exact, and keeps the squares of huge or tiny values in range.
-    unit = np.ldexp(0.5, np.frexp(np.maximum(-low, high))[1])
+    unit = power_of_two(np.maximum(-low, high))  # keeps the squares of huge or tiny values in range
     centred = columns / unit
     mean = np.where(constant, low / unit, centred.mean(axis=0))
     centred -= mean

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..errors import InputError
-from ..numeric import flat, floats, non_negative, size_text
+from ..numeric import flat, floats, non_negative, power_of_two, size_text
 from ..values import Array
 
 
@@ -29,5 +29,14 @@ def normalEqn(X: ArrayLike, y: ArrayLike, lambda_: float = 0) -> Array:
     if lambda_ > 0:
         penalty = np.sqrt(lambda_) * np.eye(X.shape[1])[1:]
         X, targets = np.vstack([X, penalty]), np.concatenate([targets, np.zeros(len(penalty))])
-    theta = np.linalg.lstsq(X, targets)[0]
+    theta = _least_squares(X, targets)
     return theta if y.ndim < 2 else theta[:, None]
+
+
+def _least_squares(X: Array, targets: Array) -> Array:
+    """On columns of one size, or `lstsq` would take a column far smaller than another for rounding."""
+    unit = power_of_two(np.abs(X).max(axis=0, initial=0))
+    theta, _, rank, _ = np.linalg.lstsq(X / unit, targets)
+    if rank == X.shape[1]:
+        return theta / unit
+    return np.linalg.lstsq(X, targets)[0]  # scaling changes which of many answers is the shortest

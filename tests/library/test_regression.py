@@ -6,12 +6,14 @@ import sys
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal, localcontext
+from fractions import Fraction
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.sparse import csr_array
 from threadpoolctl import threadpool_info
 
 from octave_compat import (
@@ -217,3 +219,32 @@ def test_a_fit_imports_only_numpy():
         "print({'scipy', 'oct2py', 'hypothesis', 'matplotlib'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+def test_normal_equations_keep_a_column_far_smaller_than_another():
+    area = np.linspace(500, 4000, 40)
+    X = np.vander(area, 7, increasing=True)
+    assert_allclose(normalEqn(X, 3 + 2 * area)[:2], [3, 2], rtol=1e-7)
+
+
+def test_normal_equations_give_the_shortest_of_many_answers():
+    assert_allclose(normalEqn([[1, 1, 4], [1, 2, 8], [1, 3, 12]], [17, 34, 51]), [0, 1, 4], atol=1e-12)
+
+
+def test_a_table_of_mixed_columns_is_read_as_doubles():
+    table = np.array([[True, np.True_, 2**70], [Fraction(1, 2), Decimal("1.5"), np.float32(2)]], dtype=object)
+    assert_array_equal(sigmoid(table), sigmoid([[1, 1, 2.0**70], [0.5, 1.5, 2]]), strict=True)
+
+
+@pytest.mark.parametrize(
+    ("y", "message"),
+    [
+        (np.ma.array([0, 1], mask=[False, True]), "y has masked values"),
+        (csr_array([[0, 1]]), "y is a sparse matrix.*toarray"),
+        (np.array([0, "yes"], dtype=object), "y must be real numbers, but holds 'yes'"),
+        ([0, None], "but holds None"),
+    ],
+)
+def test_what_is_not_a_number_is_named(y, message):
+    with pytest.raises(InputError, match=message):
+        costFunction([1], [[1], [2]], y)
