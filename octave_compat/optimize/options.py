@@ -33,6 +33,9 @@ class Options(dict[str, Any]):
     def __setattr__(self, name: str, value: Any) -> None:
         self[name] = value
 
+    def copy(self) -> "Options":
+        return Options(self)
+
 
 def optimset(*arguments: Any, **named: Any) -> Options:
     """Make options for `fminunc`.

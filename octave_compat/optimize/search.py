@@ -1,12 +1,14 @@
 """One run of `fminunc`: the state, counts, stopping tests and reports that every algorithm shares."""
 
 import math
+import reprlib
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from ..errors import InputError
-from ..numeric import size_text
+from ..numeric import real, size_text
 from ..values import Array
 from .objective import Objective
 from .result import MESSAGES, OUT_OF_BUDGET, SMALL_GAIN, SMALL_STEP, Record
@@ -70,7 +72,7 @@ class Search:
         for watcher in self.watchers:
             values = Record(iter=self.iterations, iteration=self.iterations, funccount=self.evaluations)
             values.update(fval=self.value, searchdirection=self.objective.shaped(step))
-            stop |= bool(watcher(self.objective.shaped(self.x), values, state))
+            stop |= _asks_to_stop(watcher(self.objective.shaped(self.x), values, state))
         return stop
 
     def message(self, flag: int) -> str:
@@ -101,6 +103,19 @@ def _typical_sizes(given: Array | None, objective: Objective) -> Any:
             "it needs one element for each unknown."
         )
     return np.abs(given.ravel("F")) * np.ones(objective.start.size)
+
+
+def _asks_to_stop(answer: Any) -> bool:
+    """Python would take any object for true, so a lambda that returns its plot's lines would end the search."""
+    if answer is None:
+        return False
+    with suppress(InputError):
+        flags = real(answer, "The answer")
+        if flags.size <= 1:
+            return bool(flags.any())
+    raise InputError(
+        f"OutputFcn must return True to stop, or False or nothing to go on, but returned {reprlib.repr(answer)}."
+    )
 
 
 def _print_progress(x: Array, values: Record, state: str) -> None:

@@ -256,3 +256,10 @@ def test_check_gradient_names_an_element_of_a_matrix():
         np.inf,
         (0, 2),
     )
+
+
+def test_an_output_function_that_returns_its_plot_is_not_taken_to_say_stop(solve):
+    with pytest.raises(ValueError, match="OutputFcn must return True to stop"):
+        solve(OutputFcn=lambda *_: [object()])
+    for answer, stops in [([], False), (0, False), (np.array([[True]]), True)]:
+        assert (solve(OutputFcn=lambda *_, answer=answer: answer).exitflag == -1) == stops

@@ -86,3 +86,10 @@ def test_other_solvers_and_unchecked_dicts_are_refused():
         optimoptions("fmincon")
     with pytest.raises(InputError, match="Did you mean 'GradObj'"):
         fminunc(abs, 1, {"GradOjb": "on"})
+
+
+def test_a_copy_is_still_options():
+    options = optimset(MaxIter=3)
+    changed = options.copy()
+    changed.maxiter = "5"
+    assert (options.MaxIter, changed.MaxIter) == (3, 5)
