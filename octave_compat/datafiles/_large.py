@@ -24,6 +24,8 @@ def read_large_table(path: Path, head: bytes) -> Array | None:
         sample = read_table(decode(head, path), path)
     except InputError:
         return None
+    if sample.layout.separator == SPACES and b"\t\t" in head:  # these may be empty cells
+        return None
     values = _with_arrow(path, head, sample) if sample.layout.width <= _WIDEST_FOR_ARROW else None
     return _with_numpy(path, sample) if values is None else values
 

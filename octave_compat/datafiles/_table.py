@@ -112,6 +112,10 @@ def _bad_field(line: Line, separator: str, path: Path, advice: str = "") -> Inpu
     return InputError(f"{path}, line {line.number}, column {column}: {cause}{advice}")
 
 
+def _missing_at(line: int, column: int) -> str:
+    return f"line {line}, column {column}: a value is missing. Fill it in, or delete the row."
+
+
 class _Rows:
     """Collects rows, checking each against the layout, and the file's use of points and commas."""
 
@@ -122,16 +126,33 @@ class _Rows:
         self._marks: dict[str, int] = {}  # the first line with each decimal mark
         self._unsure: tuple[int, str] | None = None  # a comma that may mark thousands
         self._sure = layout.separator == ";"
+        self._lined_up = layout.separator != _fields.SPACES  # so that no gap can hide an empty cell
+        self._first_filled: list[bool] = []
+        self._empty_cell: tuple[int, int] | None = None
 
     def add(self, line: Line) -> None:
         indent, fields = _fields.split(line.text, self.layout.separator)
         if (indent, len(fields)) != (self.layout.indent, self.layout.width):
             raise self._ragged(line, indent, fields)
+        if not self._lined_up:
+            self._note_tabs(line)
         self._numbers.extend(self._convert(line, fields))
         if "." in line.text:
             self._marks.setdefault(".", line.number)
         if self.layout.separator != "," or '"' in line.text:
             self._note_commas(line, fields)
+
+    def _note_tabs(self, line: Line) -> None:
+        """Runs of tabs may only line columns up. They mark empty cells if every row has as many tabs."""
+        filled = [bool(cell.strip(' "')) for cell in line.text.split("\t")]
+        first = self._first_filled = self._first_filled or filled
+        if len(filled) != len(first) or sum(filled) != self.layout.width:
+            self._lined_up = True
+        elif filled != first and not self._empty_cell:
+            self._empty_cell = (
+                line.number,
+                [now < was for now, was in zip(filled, first, strict=True)].index(True) + 1,
+            )
 
     def _convert(self, line: Line, fields: list[str]) -> list[float]:
         # `float` also takes forms such as 1_000, so it is trusted alone only with plain characters.
@@ -141,7 +162,7 @@ class _Rows:
         except ValueError:
             pass
         if not all(map(_fields.is_number, fields)):
-            raise _bad_field(line, self.layout.separator, self.path)
+            raise self._not_numbers(line)
         return [_fields.to_float(field) for field in fields]
 
     def _note_commas(self, line: Line, fields: list[str]) -> None:
@@ -156,14 +177,25 @@ class _Rows:
             else:
                 self._sure = True
 
+    def _not_numbers(self, line: Line) -> InputError:
+        layout, own = self.layout, _own_fields(line)
+        separated = layout.separator != _fields.SPACES and layout.separator in line.text
+        if separated or not all(map(_fields.is_number, own)):
+            return _bad_field(line, layout.separator, self.path)
+        if layout.width == 1:
+            return self._ragged(line, layout.indent, own)
+        return InputError(
+            f"{self.path}, line {line.number} does not separate its numbers as line {layout.line} does. "
+            "Use one separator throughout, and no thousands separators."
+        )
+
     def _ragged(self, line: Line, indent: int, fields: list[str]) -> InputError:
         layout = self.layout
         if not all(map(_fields.is_number, fields)):
-            return _bad_field(line, layout.separator, self.path)
+            return self._not_numbers(line)
         if indent != layout.indent:
             number = line.number if indent > layout.indent else layout.line
-            column = min(indent, layout.indent) + 1
-            cause = f"line {number}, column {column}: a value is missing. Fill it in, or delete the row."
+            cause = _missing_at(number, min(indent, layout.indent) + 1)
         else:
             cause = (
                 f"line {line.number} has {len(fields)} value{'s' * (len(fields) != 1)}, but line "
@@ -172,6 +204,8 @@ class _Rows:
         return InputError(f"{self.path}, {cause}")
 
     def finish(self) -> Table:
+        if self._empty_cell and not self._lined_up:
+            raise InputError(f"{self.path}, {_missing_at(*self._empty_cell)}")
         if len(self._marks) == 2:
             raise InputError(
                 f"{self.path} has a number with a point on line {self._marks['.']} and one with a comma on "

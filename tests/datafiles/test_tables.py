@@ -16,6 +16,7 @@ SAME = {
     "no last line end": "1.5, -2, 0\r\n30.25, .004, +1",
     "tabs": "1.5\t-2\t0\n30.25\t4E-03\t1\n",
     "tabs and spaces": "1.5 -2\t0\n30.25\t\t0.004 1\n",
+    "lined up with tabs": "1.5\t\t-2\t\t0\n30.25\t0.004\t1\n",
     "save -ascii": " 1.50000000e+00 -2.00000000e+00 0.00000000e+00\n 3.02500000e+01 4.00000000e-03 1.0e+00\n",
     "lined up": "   1.5     -2   0\n 30.25  0.004   1\n",
     "decimal commas": "1,5;-2;0\n30,25;0,004;1\n",
@@ -47,6 +48,10 @@ REFUSED = {
     "1,2,yes\n4,5,no\n": "line 1, column 3: 'yes'",
     "1,,3\n4,5,6\n": "line 1, column 2: a value is missing",
     "1\t2\t3\n4\t\t6\n": "line 2, column 2: a value is missing",
+    "1\t\t3\n\t5\t6\n": "line 2, column 1: a value is missing",
+    "1\t\t3\n4\t5\t\n": "line 2, column 3: a value is missing",
+    "2024\n1.5,2.5,0\n": "line 2 has 3 values, but line 1 has 1",
+    "1,2,3\n4 5 6\n": "line 2 does not separate its numbers as line 1 does",
     "1,2,\n,5,6\n": "line 2, column 1: a value is missing",
     "#N/A,2,3\n4,5,6\n": "line 1, column 1: a value is missing",
     "1,2,3\n#DIV/0!,5,6\n": "line 2, column 1: a value is missing",
@@ -143,3 +148,8 @@ def test_the_quick_way_never_differs_from_the_careful_one(saved, row):
             assert_array_equal(quick, load(path), strict=True)
             taken += 1
     assert taken >= 3
+
+
+def test_a_large_table_does_not_close_up_its_empty_cells(saved):
+    with pytest.raises(InputError, match="line 30001, column 3: a value is missing"):
+        load(saved(f"{1 / 3}\t\t{2 / 3}\n" * 30_000 + "4\t5\t\n"))
