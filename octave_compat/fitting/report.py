@@ -31,7 +31,7 @@ def document(
         **_figures(problem, fitted, points),
         "lowest_cost": optimum.cost,
         "separable": optimum.separable != "no",
-        "notes": list(_notes(fitted, problem.cost(fitted.theta)[0], optimum)),
+        "notes": [*_column_notes(problem.features), *_notes(fitted, problem.cost(fitted.theta)[0], optimum)],
     }
     if compared:
         result["comparison"] = [_figures(problem, run, points) for run in compared]
@@ -62,6 +62,21 @@ def _figures(problem: Problem, run: Run | NotRun, points: list[Array]) -> Docume
         "funcCount": run.evaluations,
         "seconds": run.seconds,
     }
+
+
+def _column_notes(features: Array) -> Iterator[str]:
+    """Columns that were probably not meant as features. Each could be one, so none is left out."""
+    first = features[:, 0]
+    if features.shape[1] > 1 and first[0] in (0, 1) and (np.diff(first) == 1).all():
+        yield (
+            "Column 1 counts the rows, and was fitted as the feature x1. If it is only a row number, as "
+            "pandas and R write by default, delete it and fit again."
+        )
+    if (constant := np.flatnonzero(np.ptp(features, axis=0) == 0)).size:
+        yield (
+            f"The same in every row: {', '.join(f'x{i + 1}' for i in constant)}. Such a column only takes a "
+            "share of the intercept, whose column of ones is added for you. Delete it and fit again."
+        )
 
 
 def _notes(fitted: Run, cost: float, optimum: Optimum) -> Iterator[str]:

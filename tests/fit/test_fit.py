@@ -164,3 +164,30 @@ def test_the_demo(tmp_path):
     assert done.returncode == 0, done.stderr
     assert f"45 and 85: {CHANCE}".encode() in done.stdout
     assert len(list(tmp_path.glob("*.png"))) == 4
+
+
+def test_columns_that_are_not_features_are_pointed_out(saved):
+    data = load(ADMISSIONS)
+    assert fit(ADMISSIONS)["notes"] == []
+    for column, note in [(np.arange(100), "Column 1 counts the rows"), (np.ones(100), "every row: x1.")]:
+        assert note in fit(saved(np.c_[column, data]))["notes"][0]
+
+
+def test_the_library_and_fit_need_nothing_that_windows_lacks(tmp_path):
+    # Other packages choose by `sys.platform`, so they are imported before anything is taken away.
+    script = """
+import concurrent.futures.thread, os, signal, sys, click, matplotlib.figure, scipy.optimize, threadpoolctl
+sys.modules.update(dict.fromkeys("fcntl grp pty pwd resource termios tty".split()))
+for name in "fork register_at_fork killpg setsid getuid sched_getaffinity".split():
+    vars(os).pop(name, None)
+del signal.SIGKILL
+from octave_compat import costFunction, fminunc
+from octave_compat.cli import main
+import numpy as np
+X = np.ones((500_000, 1), int)
+assert fminunc(lambda t: costFunction(t, X, X / 2), [0], {"Algorithm": "lbfgs"}).exitflag == 1
+main()
+"""
+    words = ["fit", ADMISSIONS, "--plot", tmp_path / "fit.png"]
+    done = subprocess.run([sys.executable, "-c", script, *words], capture_output=True, text=True)
+    assert done.returncode == 0 and "91%" in done.stdout, done.stderr
