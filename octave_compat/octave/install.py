@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import platform
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -33,6 +34,8 @@ _FAILURES = (
 
 def install_octave(say: Callable[[str], None], progress: Progress, *, again: bool = False) -> bool:
     """Install the private copy, unless it is there and `again` is false. Return whether anything was done."""
+    if platform.system() == "Windows":
+        raise OctaveError("octave-compat runs Octave on Linux and macOS. On Windows, run this in WSL 2.")
     prefix = private_prefix()
     with _readable_by_all(), _only_installer(prefix, say):
         if finished_marker().exists() and not again:

@@ -106,3 +106,10 @@ def test_doctor_without_one(monkeypatch, named, message):
     monkeypatch.setenv("OCTAVE_EXECUTABLE", named)
     result = run("doctor")
     assert result.exit_code == 2 and message in result.output
+
+
+def test_windows_is_sent_to_wsl_before_any_download(package, monkeypatch):
+    monkeypatch.setattr(install.platform, "system", lambda: "Windows")
+    result = run("install-octave")
+    assert result.exit_code == 2 and "WSL 2" in result.output
+    assert not locate.private_prefix().parent.exists()
