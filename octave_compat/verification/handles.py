@@ -4,10 +4,12 @@ The reference is run with a spy around each handle. The translation must then gi
 very calls that the reference made.
 """
 
+import re
+import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -60,6 +62,12 @@ end
 """
 
 
+class Call(NamedTuple):
+    handle: Handle
+    arguments: Arguments
+    results: Arguments
+
+
 def handles_in(value: Value) -> Iterator[Handle]:
     """Every handle in a value or a tuple of values, also those that other handles captured."""
     if isinstance(value, Handle):
@@ -77,21 +85,21 @@ def python_function(handle: Handle, signature: Signature) -> Callable[..., Value
     """What a Python port is given for a handle. Raises `InputError` if it cannot be translated."""
     from octave_compat.translate import translate_handle
 
-    if not signature.neighbours:
-        return translate_handle(handle)
-    loader = _loader(tuple(signature.neighbours.items()))
-    function = translate_handle(_bound(handle, loader))
+    captured = {
+        name: python_function(item, signature) if isinstance(item, Handle) else item
+        for name, item in sorted(handle.captured.items())
+    }
+    if (name := _name(handle)) not in signature.neighbours:
+        return translate_handle(Handle(handle.source, captured))
+    translated = _loader(tuple(signature.neighbours.items())).load(f"{name}.py", name)
 
-    def trimmed(*arguments: Value) -> Value:
-        """Python cannot tell how many outputs are wanted, so it gets as many as the reference asks for."""
-        result = function(*arguments)
-        if not isinstance(result, tuple):
+    def function(*arguments: Value) -> Value:
+        result = translated(*captured.values(), *arguments)
+        if not any(np.ndim(argument) == 1 for argument in arguments):
             return result
-        is_flat = any(np.ndim(argument) == 1 for argument in arguments)
-        outputs = [_flat(item) if is_flat else item for item in result[: signature.handle_outputs]]
-        return tuple(outputs) if len(outputs) > 1 else outputs[0]
+        return tuple(map(_flat, result)) if isinstance(result, tuple) else _flat(result)
 
-    return trimmed
+    return function
 
 
 @lru_cache(maxsize=8)
@@ -99,21 +107,24 @@ def _loader(neighbours: tuple[tuple[str, str], ...]) -> Loader:
     return Loader({f"{name}.py": text for name, text in neighbours}, {})
 
 
-def _bound(handle: Handle, loader: Loader) -> Handle:
-    """The handle with the translation of each neighbour that it calls among its captured variables."""
-    called = {
-        name: loader.load(f"{name}.py", name)
-        for name in sorted(mentioned(handle.source))
-        if f"{name}.py" in loader.files
-    }
-    captured = {
-        name: _bound(item, loader) if isinstance(item, Handle) else item
-        for name, item in handle.captured.items()
-    }
-    if (name := handle.source.lstrip("@")) in called:
-        given = ", ".join(f"x{k}" for k in range(called[name].__code__.co_argcount))
-        return Handle(f"@({given}) {name}({given})", called)
-    return Handle(handle.source, called | captured)
+def _name(handle: Handle) -> str:
+    return f"handle{zlib.crc32(''.join(handle.source.split()).encode())}"
+
+
+def _as_file(handle: Handle, calls: list[Call]) -> str:
+    """A handle as a function of what it captured and then of its own parameters.
+
+    Python cannot tell how many outputs are wanted, so it has as many as the reference ever asks for.
+    """
+    own = [call for call in calls if _name(call.handle) == _name(handle)]
+    outputs = ", ".join(f"output{k}_" for k in range(max((len(call.results) for call in own), default=1)))
+    if anonymous := re.fullmatch(r"@\s*\(([^)]*)\)(.*)", handle.source, re.DOTALL):
+        given, body = anonymous[1].strip(), anonymous[2]
+    else:
+        given = ", ".join(f"x{k}" for k in range(len(own[0].arguments) if own else 1))
+        body = f"{handle.source.lstrip('@')}({given})"
+    parameters = ", ".join(filter(None, [*sorted(handle.captured), given]))
+    return f"function [{outputs}] = {_name(handle)}({parameters})\n  [{outputs}] = {body};\nend\n"
 
 
 def _flat(value: Value) -> Value:
@@ -141,18 +152,18 @@ def survey_handles(
     try:
         spied = [(function.target, len(signature.outputs), *case) for case in cases]
         outcomes = session.call(function.beside(_SPY), spied, 1, timeout)
-        calls = [
-            tuple(each.flat) for outcome in outcomes if outcome.values for each in outcome.values[0].flat
-        ]
-        handles.signature = replace(
-            signature,
-            neighbours=_translated(handles.files),
-            handle_outputs=max((results.size for _, _, results in calls), default=1),
-        )
+        seen = [each.flat for outcome in outcomes if outcome.values for each in outcome.values[0].flat]
+        calls = [Call(handle, tuple(given.flat), tuple(results.flat)) for handle, given, results in seen]
+        callers = {
+            f"{_name(handle)}.m": _as_file(handle, calls)
+            for handle in found.values()
+            if _neighbours(function, [handle])
+        }
+        handles.signature = replace(signature, neighbours=_translated({**handles.files, **callers}))
         for handle in found.values():
             python_function(handle, handles.signature)
-        for handle, arguments, results in calls:
-            _compare(handle, tuple(arguments.flat), tuple(results.flat), handles.signature)
+        for call in calls:
+            _compare(*call, handles.signature)
     except Stopped as stop:
         handles.problem = f"The reference {stop} while its function handles were being checked."
     except InputError as error:
@@ -177,7 +188,7 @@ def _translated(files: Mapping[str, str]) -> dict[str, str]:
     texts = {}
     for name, result in translate(files).items():
         if isinstance(result, Refusal):
-            raise InputError(f"A handle calls {name}, which cannot be turned into Python: {result}")
+            raise InputError(f"What a handle calls cannot be turned into Python: {result}")
         texts[name[:-2]] = result.text
     return texts
 

@@ -38,7 +38,7 @@ class Probes:
         if self._shaken is None:
             files = self._function.program.files
             self._shaken = self._function.edited({name: shake_octave(text) for name, text in files.items()})
-        return self._run("shake", self._shaken, cases, shake)
+        return self._run("shake", self._shaken, [tuple(map(_shaken_handle, case)) for case in cases], shake)
 
     def move(self, cases: list[Arguments], wholes: bool) -> list[Outcome]:
         return self._run(f"move {wholes}", self._function, cases, 0)

@@ -88,8 +88,7 @@ class Form:
 class Signature:
     """`parameters` are those that the cases fill, and `forms` has one for each.
 
-    Where handles among the arguments call the reference's `neighbours`, that has their Python by name, and
-    `handle_outputs` is the most outputs that the reference asks of a handle.
+    Where handles among the arguments call the reference's `neighbours`, that has the Python of both, by name.
     """
 
     name: str
@@ -97,13 +96,12 @@ class Signature:
     outputs: tuple[str, ...]
     forms: tuple[Form, ...] = ()
     neighbours: dict[str, str] = field(default_factory=dict)
-    handle_outputs: int = 1
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Signature":
         forms = tuple(map(Form.from_json, data["forms"]))
         names = tuple(data["parameters"]), tuple(data["outputs"])
-        return cls(data["name"], *names, forms, data["neighbours"], data["handle_outputs"])
+        return cls(data["name"], *names, forms, data["neighbours"])
 
     def __str__(self) -> str:
         return f"{self.name}({', '.join(self.parameters)})"
