@@ -67,7 +67,7 @@ def _round(a: Array) -> Array:
 
 
 def _round_scalar(x: float) -> float:
-    whole = math.trunc(x)
+    whole = int(x)
     return math.copysign(math.fabs(whole) + (math.fabs(x - whole) >= 0.5), x)
 
 
@@ -117,7 +117,7 @@ rad2deg = _each(lambda a: a * (180 / np.pi))
 cbrt = _real_only("cbrt", np.cbrt)
 floor = _each(_by_parts(np.floor), math.floor)
 ceil = _each(_by_parts(np.ceil), math.ceil)
-fix = _each(_by_parts(np.trunc), math.trunc)
+fix = _each(_by_parts(np.trunc), int)
 round = _each(_by_parts(_round), _round_scalar)
 sign = _each(np.sign)
 real = _each(np.real)

@@ -173,6 +173,8 @@ def mpower(x: Value, y: Value) -> Value:
     """`x ^ y`."""
     if (type(x) in REAL_SCALARS and type(y) in REAL_SCALARS) or matrix(x).size == matrix(y).size == 1:
         return power(x, y)
+    if 0 in (matrix(x).size, matrix(y).size):
+        return np.zeros((0, 0))
     a, b = square("operator ^", x), square("operator ^", y)
     if a.size != 1 and b.size != 1:
         raise nonconformant("operator ^", a.shape, b.shape)

@@ -16,7 +16,7 @@ from octave_compat.translate._code import (
     copied,
     firm,
 )
-from octave_compat.translate._expressions import expression, field_name, outputs, subscripts
+from octave_compat.translate._expressions import expression, field_name, first, outputs, subscripts
 from octave_compat.translate._library import any_arguments
 from octave_compat.translate._masks import shared_mask
 from octave_compat.translate._scope import Scope
@@ -44,6 +44,8 @@ def assign(scope: Scope, node: n.Assign) -> list[str]:
     scope.copied_into = value if _is_linear_index(scope, target) else None
     scope.mask = shared_mask(scope, target, value)
     found = outputs(scope, value, 1)
+    if isinstance(found, Outputs) and not isinstance(target, n.Name):
+        found = first(found)
     lines = _put(scope, target, found) if isinstance(found, Code) else _unpack(scope, [target], found)
     scope.mask = ""
     return lines

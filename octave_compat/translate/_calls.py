@@ -83,7 +83,7 @@ def _special(scope: Scope, name: str, arguments: list[Code], count: int) -> Code
             if isinstance(function.literal, str):
                 return call_with(scope, function.literal, rest, count)
             return _handles.call_handle(scope, function, rest, count)
-        case "size", [x] if count == 2 and (size := _builtins.native("size", [x])):
+        case "size", [x] if count == 2 and x.type.is_array and (size := _builtins.native("size", [x])):
             text = (
                 f"{x.atom}.shape" if x.type.layout is Layout.MATRIX else f"{size.parts[0]}, {size.parts[1]}"
             )

@@ -59,7 +59,8 @@ class Comments:
                 and comment.start not in self._taken
                 and "\n" not in self._text[start : comment.end]
             ):
-                return f"  {_python(_lines(comment)[0])}", comment.end
+                text = _lines(comment)[0]
+                return f"  {_python(text)}" if text else "", comment.end
         return "", start
 
     def between(self, start: int, end: int, *, blanks: bool = True) -> list[str]:

@@ -11,6 +11,8 @@ from octave_compat.translate._types import Kind, Layout, Type, common_kind
 
 def _resolve(scope: Scope, target: Code, indices: list[Code]) -> tuple[Code, list[Subscript]] | None:
     """The array and its subscripts, one for each of its axes, if NumPy can do the indexing."""
+    if len(indices) == 2:
+        scope.needs_orientation(target)
     if scope.checks_indices or not target.type.is_array or len(indices) not in (1, 2):
         return None
     if len(indices) == 1:
@@ -73,9 +75,10 @@ def read(scope: Scope, target: Code, indices: list[Code], *, any_orientation: bo
         for each in _elements(item, size):
             scope.in_bounds += ((size, each.text), (size, each.reach or each.text))
     is_view = all(item.form in ("one", "slice") for item in found)
-    return Code(
+    code = Code(
         _text(array, found), _picked(array.type, found), shares=array.shares if is_view else frozenset()
     )
+    return replace(code, origin="block") if len(indices) == 2 else code  # two indices fix the orientation
 
 
 def _flattened(array: Code) -> Code:

@@ -260,6 +260,9 @@ def is_given(parameter: Code, given: bool = True) -> Code:
 
 
 def transposed(code: Code, conjugate: bool) -> Code:
+    code = (
+        firm(code) if code.type.layout is Layout.ANY and ONE in (code.type.rows, code.type.columns) else code
+    )
     before = code.type
     known = replace(before, rows=before.columns, columns=before.rows)
     if not before.is_number or before.layout is Layout.ANY:

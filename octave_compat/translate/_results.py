@@ -23,8 +23,8 @@ _REDUCTIONS = words("max min mean median mode prod range std sum sumsq var vecno
 _SAME_SHAPE = words("circshift cummax cummin cumprod cumsum flip fliplr flipud sort tril triu")
 # Real from real, in two dimensions at most.
 _ARITHMETIC = words(
-    """chol conv cov cross diag diff dot expm eye filter hilb interp1 kron linspace logspace lu magic null
-    orth polyder polyfit polyint polyval qr sortrows svd trapz unique"""
+    """chol conv cov cross diag diff dot expm eye filter hilb interp1 inv kron linspace logspace lu magic null
+    orth pinv polyder polyfit polyint polyval qr sortrows svd trapz unique"""
 )
 _MAY_BE_COMPLEX = words("eig fft ifft roots sqrtm")
 

@@ -130,7 +130,10 @@ class Scope:
 
     def needs_orientation(self, *operands: Code) -> None:
         """Note an operation that can tell an empty row from an empty column."""
-        if all(code.type.is_vector and code.type.count in self.slices for code in operands):
+        if all(
+            code.type.is_vector and code.origin != "block" and code.type.count in self.slices
+            for code in operands
+        ):
             self.lessons.turning.update(self.slices[code.type.count] for code in operands)
 
     def changes_later(self, variable: str) -> bool:

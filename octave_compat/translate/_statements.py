@@ -115,24 +115,31 @@ def _placeholders(scope: Scope, statements: list[n.Statement]) -> set[n.Statemen
     """Statements such as a template's `J = 0`, whose value is replaced before anything reads it."""
     found: set[n.Statement] = set()
     waiting: dict[str, n.Statement] = {}
-    for node in statements if not scope.usage.evaluates_text else []:
-        name, value = _plain_target(node) or ("", None)
-        if not isinstance(node, n.Evaluate) and any(
-            isinstance(item, n.Jump) and item.keyword == "return" for item in n.walk(node)
-        ):
+    if scope.usage.evaluates_text or scope.routine.is_script:
+        return found
+    for node in statements:
+        if any(isinstance(item, n.Jump) and item.keyword == "return" for item in n.walk(node)):
             waiting.clear()
-        for used in names(value or node):
-            waiting.pop(used, None)
-        if name in waiting:
-            found.add(waiting.pop(name))
-        if (
-            value
-            and scope.usage.is_pure(value)
-            and name not in scope.usage.shared
-            and not scope.routine.is_script
-        ):
+        replaced, read = _replaces(node)
+        for name in read:
+            waiting.pop(name, None)
+        found.update(waiting.pop(name) for name in replaced if name in waiting)
+        name, value = _plain_target(node) or ("", None)
+        if value and scope.usage.is_pure(value) and name not in scope.usage.shared:
             waiting[name] = node
     return found
+
+
+def _replaces(node: n.Statement) -> tuple[set[str], set[str]]:
+    """The variables that a statement surely replaces, and the names that it may read."""
+    match node:
+        case n.Evaluate(expression=n.Assign(targets=targets, operator="", value=value)):
+            plain = {target.name for target in targets if isinstance(target, n.Name)}
+            return plain, names(value).union(
+                *(names(item) for item in targets if not isinstance(item, n.Name))
+            )
+    texts = {item.value for item in n.walk(node) if isinstance(item, n.String)}  # for `exist('x')`
+    return set(), names(node) | texts
 
 
 def _presets(scope: Scope, node: n.Statement) -> list[str]:

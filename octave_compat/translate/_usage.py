@@ -11,6 +11,9 @@ _PURE = _TAKE_SIZES | {"size", "length", "numel", "rows", "columns"}
 _ARITHMETIC = frozenset({"+", "-", "*", "/", "^", ".*", "./", ".^"})
 
 
+_FARTHEST = 50  # variables that are followed before the answer is taken to be yes
+
+
 def bare(node: n.Expression) -> n.Expression:
     while isinstance(node, n.Parenthesized):
         node = node.inner
@@ -60,19 +63,23 @@ class Usage:
         self.last_write: dict[str, int] = {}
         self.first_write: dict[str, int] = {}  # in a loop, 0
         self.last_change: dict[str, int] = {}
-        self.growing: set[str] = set()  # recomputed in a loop, so that an integer could outgrow a double
+        self.growing: set[str] = (
+            set()
+        )  # made from itself in a loop, so that an integer could outgrow a double
         self.operands: set[str] = set()
         self.shared: dict[str, str] = {}  # "global" or "persistent", for each variable that is
         self.as_index: Counter[str] = Counter()  # reads of the form `x(i)` or `x(i + 1)`
         self.public_counters = set(outputs)  # used outside the `for` loops over them, or assigned in one
         self._subscripts: dict[str, set[str]] = defaultdict(set)
         self._bounds: set[str] = set()
+        self._feeds: dict[str, set[str]] = defaultdict(set)  # what each variable is made from, in loops
         self._sources: dict[str, set[str]] = defaultdict(set)
         for statement in body:
             self._visit(statement, 0, frozenset())
         self.subscripts = self._with_sources(
             {name for target, found in self._subscripts.items() if target in self.variables for name in found}
         )
+        self.growing = set(filter(self._feeds_itself, self.growing))
         self.integers = self._with_sources(self.subscripts | self._bounds)
         self.evaluates_text = "eval" in self.reads and "eval" not in self.variables
 
@@ -83,6 +90,15 @@ class Usage:
             found |= new
             pending += new
         return found
+
+    def _feeds_itself(self, name: str) -> bool:
+        found = self._feeds[name]
+        while name not in found and len(found) < _FARTHEST:
+            further = found.union(*(self._feeds[item] for item in found))
+            if further == found:
+                return False
+            found = further
+        return True
 
     def _visit(self, node: n.Node, loop_end: int, counters: frozenset[str]) -> None:
         below = n.children(node)
@@ -144,6 +160,8 @@ class Usage:
                 self._sources[name].update(_terms(node.value))
                 if loop_end and not _counts(name, node):
                     self.growing.add(name)
+            if loop_end:
+                self._feeds[name] |= names(node.value) | ({name} if node.operator else set())
             if target is not variable or node.operator:
                 yield target
 

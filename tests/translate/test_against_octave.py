@@ -102,3 +102,21 @@ def test_handles(octave, source, captured, arguments):
 def test_a_handle_that_cannot_be_translated(source):
     with pytest.raises(InputError):
         translate_handle(Handle(source))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "y = vecnorm(x(2:end)) ^ 2;",
+        "y = round(1 - (x(1) > 0)) + fix(sum(x > 0));",
+        "y = x(2:end); y(end + 1, :) = 1;",
+        "y = zeros(numel(x) - 3, 2);",
+        "[~, y] = max([x, 0 ./ (x > 0); NaN, 2], [], 2);",
+        "y = 0; k = 3; for k = 2:numel(x), end; y = k;",
+        "y = 1; for k = 1:70, z = y; y = z + z; end",
+    ],
+)
+def test_edges(octave, body):
+    text = f"function y = f(x)\n{body}\nend"
+    cases = [(np.array([[-1.0]]),), (np.array([[2.0], [-3], [4]]),)]
+    assert differences(octave, text, translate({"f.m": text}, {"f": cases})["f.m"].text, cases) == ([], 2)

@@ -15,5 +15,5 @@ for k = 1:n-1
 end
 x = zeros(n, 1);
 for i = n:-1:1
-    x(i) = (b(i) - A(i, i+1:n) * x(i+1:n, 1)) / A(i, i);
+    x(i) = (b(i) - A(i, i+1:n) * x(i+1:n)) / A(i, i);
 end
