@@ -12,7 +12,7 @@ from functools import cache
 import numpy as np
 
 from octave_compat.octave import MFunction, Session
-from octave_compat.values import Arguments, Array, Outcome, Stopped, Value
+from octave_compat.values import Arguments, Array, Handle, Outcome, Stopped, Value
 from octave_compat.verification.key import Key
 from octave_compat.verification.shake import shake_octave
 
@@ -160,3 +160,11 @@ def _shifts(run: int, position: int) -> Callable[[tuple[int, ...]], Array]:
     """Fixed random moves, so that a case's tolerance does not depend on which others are measured with it."""
     table = np.random.default_rng([run, position]).uniform(-MOVE, MOVE, 4099)
     return lambda shape: np.resize(table[: np.prod(shape, dtype=int)], shape)
+
+
+def _shaken_handle(value: Value) -> Value:
+    """The arithmetic inside a handle is rounded too."""
+    return Handle(_shaken_source(value.source), value.captured) if isinstance(value, Handle) else value
+
+
+_shaken_source = cache(shake_octave)
