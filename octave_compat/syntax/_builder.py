@@ -116,10 +116,12 @@ class Builder(lark.Transformer):  # type: ignore[type-arg]
         match handler[:1]:
             case [n.Evaluate(expression=n.Name() as first)] if first.line == parts[0].line:
                 name, handler = first.name, handler[1:]
-        return n.Try(*_span(keyword, parts[-1]), body, name, handler)
+        return n.Try(*_span(keyword, parts[-1]), body, name, handler, parts[0].start)
 
     def unwind(self, keyword: Token, body: list[n.Statement], *parts: Any) -> n.Node:
-        return n.UnwindProtect(*_span(keyword, parts[-1]), body, parts[1] if len(parts) == 3 else [])
+        return n.UnwindProtect(
+            *_span(keyword, parts[-1]), body, parts[1] if len(parts) == 3 else [], parts[0].start
+        )
 
     def declare(self, keyword: Token, *variables: n.Expression) -> n.Node:
         return n.Declare(*_span(keyword, variables[-1]), keyword.text, list(variables))

@@ -199,12 +199,14 @@ class Try(Statement):
     body: list[Statement]
     error_name: str | None
     handler: list[Statement]
+    body_end: int
 
 
 @dataclass(eq=False)
 class UnwindProtect(Statement):
     body: list[Statement]
     cleanup: list[Statement]
+    body_end: int
 
 
 @dataclass(eq=False)

@@ -20,6 +20,7 @@ from octave_compat.translate._expressions import expression, field_name, first, 
 from octave_compat.translate._library import any_arguments
 from octave_compat.translate._masks import shared_mask
 from octave_compat.translate._scope import Scope
+from octave_compat.translate._signatures import converted
 from octave_compat.translate._sizes import fresh
 from octave_compat.translate._subscripts import for_helper
 from octave_compat.translate._types import Kind, Layout, Type
@@ -153,6 +154,16 @@ def store(scope: Scope, variable: str, value: Code) -> list[str]:
 def _with_right_kind(scope: Scope, variable: str, value: Code) -> Code:
     """Integers for what serves as an index or a size; doubles for what could outgrow them."""
     known, usage = value.type, scope.usage
+    if (
+        value.origin == "load"
+        and not known.is_number
+        and usage.calls[variable]
+        and variable not in usage.structs
+    ):
+        # The file is not known, but what is indexed and has no fields is a table.
+        return converted(
+            value.text, Type(Kind.REAL, Layout.MATRIX, fresh(1, vague=False), fresh(1, vague=False))
+        )
     if variable in usage.integers:
         return as_int(value) if known.kind is Kind.REAL and known.is_scalar and known.whole else value
     is_data = not known.is_scalar and (variable in usage.last_change or value.origin in ("range", "list"))

@@ -97,15 +97,15 @@ def _special(scope: Scope, name: str, arguments: list[Code], count: int) -> Code
                 shares,
                 may_coincide=True,
             )
-        case "load", [path] if isinstance(path.literal, str):
-            return call("load", path, known=_loaded(scope, path.literal))
+        case "load", [path]:
+            return replace(call("load", path, known=_loaded(scope, path.literal)), origin="load")
         case "load" | "optimget" | "optimoptions" | "optimset", _:
             return call(name, *map(as_any, arguments), known=Type())
     return None
 
 
-def _loaded(scope: Scope, path: str) -> Type:
-    contents = scope.routine.program.contents(path)
+def _loaded(scope: Scope, path: str | None) -> Type:
+    contents = scope.routine.program.contents(path) if isinstance(path, str) else None
     if contents is None or isinstance(contents, dict):
         return Type()
     return replace(data_type(contents), layout=Layout.MATRIX)

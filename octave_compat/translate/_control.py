@@ -235,7 +235,7 @@ def _jump(scope: Scope, keyword: str) -> list[str]:
 
 def _try(scope: Scope, node: n.Try | n.UnwindProtect) -> list[str]:
     second = node.handler if isinstance(node, n.Try) else node.cleanup
-    middle = second[0].start if second else node.end
+    middle = node.body_end
     interrupted, count, outer = dict(scope.types), len(scope.assigned), scope.checks_indices
     scope.checks_indices = True
     lines = _suite(scope, "try", node.body, node.start, middle)

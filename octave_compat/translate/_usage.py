@@ -67,6 +67,7 @@ class Usage:
             set()
         )  # made from itself in a loop, so that an integer could outgrow a double
         self.operands: set[str] = set()
+        self.structs: set[str] = set()  # a field is taken of them, or of an element
         self.shared: dict[str, str] = {}  # "global" or "persistent", for each variable that is
         self.as_index: Counter[str] = Counter()  # reads of the form `x(i)` or `x(i + 1)`
         self.public_counters = set(outputs)  # used outside the `for` loops over them, or assigned in one
@@ -121,6 +122,8 @@ class Usage:
                 self.variables |= self.shared.keys()
             case n.Try(error_name=str(name)):
                 self._write(name, loop_end or node.end)
+            case n.Field(target=target):
+                self.structs |= names(root(target))
             case n.Name(name=name):
                 self.reads[name] += 1
                 self.public_counters |= {name} - counters
