@@ -1,17 +1,19 @@
 """Decide what each file is checked on, and check its port as it is on disk."""
 
 import os
+import time
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from statistics import median
-from typing import Self
+from typing import Any, Self, cast
 
 from octave_compat.errors import InputError, OctaveCompatError, OctaveError
-from octave_compat.inputs import Case, DeclaredInputs, infer_declaration, parse_declaration
-from octave_compat.octave import MFunction, shared_session
+from octave_compat.folder import Folder
+from octave_compat.inputs import Case, Declaration, DeclaredInputs, infer_declaration, parse_declaration
+from octave_compat.octave import MFunction, Session, shared_session
 from octave_compat.porting.effects import STOPS, Original, failed
 from octave_compat.porting.functions import CASE_COUNTS, SECONDS, DataLauncher, Returns, layouts, timed
 from octave_compat.porting.project import Project
@@ -25,6 +27,7 @@ from octave_compat.verification.display import count
 from octave_compat.verification.handles import handles_in, survey_handles
 from octave_compat.verification.reference import SAMPLE
 from octave_compat.verification.signature import Form
+from octave_compat.verification.sources import Sources
 
 DEFAULT_TIMEOUT = 30.0
 RECORDED, WATCHED = 8, 4  # recorded calls of one function; cases on which its printing and plots are compared
@@ -48,6 +51,18 @@ class Plan:
     @property
     def samples(self) -> list[Arguments]:
         return [case.arguments for case in self.sample] + self.recorded
+
+
+class _Hurried:
+    """A session that takes no more calls after some seconds."""
+
+    def __init__(self, session: Session, seconds: float):
+        self._session, self._deadline = session, time.monotonic() + seconds
+
+    def __getattr__(self, name: str) -> Any:
+        if time.monotonic() > self._deadline:
+            raise InputError("It is too slow for its inputs to be worked out.")
+        return getattr(self._session, name)
 
 
 class Checker:
@@ -106,8 +121,10 @@ class Checker:
             cases: list[Arguments] = [()]
             if plan := self._plans.get(file):
                 ordinary = [case.arguments for case in plan.sample if not case.edge]
-                cases = plan.recorded[:WATCHED] + ordinary
-                cases = [case for case in cases if len(case) == len(cases[0])][: WATCHED + 2]
+                cases = plan.recorded[: WATCHED - 1] + ordinary
+                cases = [case for case in cases if len(case) == len(cases[0])][
+                    : WATCHED if plan.cases >= SAMPLE else 2
+                ]
             runner = runnable(self.project, file, plan.inputs + _sources(cases) if plan else "")
             self._originals[file] = Original(self._session, self.project, runner, cases, self.timeout)
         return self._originals[file]
@@ -135,11 +152,7 @@ class Checker:
         if text == "" or (text is None and (self._random(file) or (only_draws and plan.recorded))):
             return plan
         try:
-            declaration = (
-                parse_declaration(text, function.parameters)
-                if text
-                else infer_declaration(self._session, function)
-            )
+            declaration = parse_declaration(text, function.parameters) if text else self._inferred(plan)
             plan.sample = next(DeclaredInputs(declaration, self._session).batches(0, SAMPLE))
         except InputError as error:
             if inputs:
@@ -153,6 +166,11 @@ class Checker:
         plan.inputs = declaration.text
         plan.cases = cases or self._case_count(plan)
         return plan
+
+    def _inferred(self, plan: Plan) -> Declaration:
+        """That takes thousands of calls, so a slow function makes do with its recorded ones."""
+        seconds = self.timeout * (0.25 if plan.recorded else 4)
+        return infer_declaration(cast(Session, _Hurried(self._session, seconds)), plan.function)
 
     def _case_count(self, plan: Plan) -> int:
         times = timed(self._session, plan.function, [case.arguments for case in plan.sample[:15]])
@@ -222,7 +240,7 @@ class Checker:
             self._stack.close()
             self._opened = files, self._stack.enter_context(Port(files, DataLauncher(self.project.data)))
         port = self._opened[1]
-        port.within = [python_file(file)]
+        port.sources = Sources(Folder(files), [python_file(file)])
         return port
 
     def _ported(self, file: str) -> list[Run]:
@@ -258,6 +276,10 @@ class Checker:
         result = self._tolerantly(file, lambda rules: self._check_returns(file, plan, rules))
         if result.verified and (original.prints or original.draws):
             effects = self._check_run(file, {}, on)
+            if effects.status == "not checked":
+                return replace(
+                    result, notes=(*result.notes, f"What it prints and plots is {effects.summary}.")
+                )
             return (
                 replace(result, reason=f"{result.reason}, and {effects.reason}")
                 if effects.verified

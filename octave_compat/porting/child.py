@@ -42,7 +42,7 @@ def _draw(name: str, load: Callable[[str], Any], *arguments: Any, **options: Any
 
 def _watch() -> None:
     """Matplotlib is imported only if something is drawn."""
-    for name in set(DRAWING) & set(matlab.__all__):
+    for name in set(DRAWING) & set(dir(matlab)):
         setattr(matlab, name, partial(_draw, name, matlab.__getattr__))  # type: ignore[attr-defined]
     for name in CLOCKS:
         setattr(matlab, name, lambda *_, **__: np.float64(1))
