@@ -137,7 +137,7 @@ class _Process:
             if not isinstance(error, Exception):
                 raise
             raise OctaveError(
-                f"{octave.executable} did not start as Octave ({str(error).strip()[:300]}). Set OCTAVE_EXECUTABLE "
+                f"{octave.executable} did not start as Octave. Try it in a terminal. Set OCTAVE_EXECUTABLE "
                 "to a working octave-cli, or unset it and run `octave-compat install-octave`."
             ) from None
         self._call: threading.Thread | None = None

@@ -62,7 +62,7 @@ def _pair(path: str, want: Value, have: Value) -> Iterator[Leaf]:
         return
     if _is_numeric(want):
         have = _numbers_of(have, want) if _is_cell(have) else have
-        if _is_numeric(have) and _squeezed(want) == _squeezed(have):
+        if _is_numeric(have) and _fits(want, have):
             yield Leaf(path, want, have.reshape(want.shape))
             return
     elif isinstance(want, dict):
@@ -84,6 +84,12 @@ def _pair(path: str, want: Value, have: Value) -> Iterator[Leaf]:
 
 def _squeezed(array: Array) -> list[int]:
     return [size for size in array.shape if size != 1]
+
+
+def _fits(want: Array, have: Array) -> bool:
+    """Dimensions of 1 may be dropped or added, but in more than a vector they may not move."""
+    is_moved = want.ndim == have.ndim and want.shape != have.shape and len(_squeezed(want)) > 1
+    return _squeezed(want) == _squeezed(have) and not is_moved
 
 
 def _numbers_of(items: Array, want: Array) -> Value:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -43,7 +44,7 @@ def diagnose(key: Key, runner: Runner, failures: list[Failure]) -> Cause | None:
         if error:
             kinds = [kind for kind, pattern in _ERROR_HINTS.items() if re.search(pattern, error.message)]
             if not kinds:
-                return fallback
+                return _by_scalars(key, runner, first) or fallback
             return (
                 _by_repair(key, runner, failures, kinds) or _by_arguments(key, runner, failures) or fallback
             )
@@ -154,13 +155,40 @@ def _by_arguments(key: Key, runner: Runner, failures: list[Failure]) -> Cause | 
     return None
 
 
+def _by_scalars(key: Key, runner: Runner, failure: Failure) -> Cause | None:
+    """Whether a port that raises on arrays is right where every argument is one number."""
+    single = [n for n, case in enumerate(key.cases) if all(np.size(value) == 1 for value in case.arguments)]
+    forms = key.signature.forms
+    if not (
+        isinstance(runner, PythonRunner)
+        and failure.kind == "raised"
+        and single
+        and any(form.shape != "scalar" for form in forms)
+    ):
+        return None
+    scalars = replace(key.signature, forms=tuple(replace(form, shape="scalar") for form in forms))
+    if key.failures(single, replace(runner, signature=scalars).run([key.cases[n].arguments for n in single])):
+        return None
+    return Cause(
+        "scalars",
+        "The port works on scalars only, and the inputs include arrays. Use NumPy's functions, which take both; "
+        f"or, if scalars are all that is needed, declare the inputs as `{'; '.join(key.signature.parameters)}`.",
+    )
+
+
 def _by_nudging(key: Key, runner: Runner, failures: list[Failure]) -> Cause | None:
     """Whether the port jumps to the right answer when the inputs move by a hair, which breaks their ties."""
     few = sorted(failures, key=lambda failure: size_in_bytes(key.cases[failure.case].arguments))[:3]
     for failure in few:
+        row = key.lined_up(failure.case, failure.outcome)
+        if row is not None and not np.array_equal(np.isfinite(row), np.isfinite(key.numbers[failure.case])):
+            return None
         arguments = key.cases[failure.case].arguments
         movable = [not form.whole for form in key.signature.forms]
         outcomes = runner.run([moved(arguments, movable, run, zeros=True) for run in range(NUDGES)])
         if len(key.failures([failure.case] * NUDGES, outcomes)) < NUDGES:
-            return Cause("tie", "A tie goes the wrong way: the port is right once the inputs move by a hair.")
+            return Cause(
+                "tie",
+                "A value right on a boundary goes the wrong way: the port is right once the inputs move by a hair.",
+            )
     return None

@@ -128,7 +128,8 @@ def difference_of(key: Key, failure: Failure) -> str:
             f"{name} = {octave_literal(value, 20)}"
             for name, value in zip(names, key.expected[case], strict=True)
         )
-        return f"none, where the reference gives {right}"
+        said = outcome.error.message.partition("\n")[0][:150]
+        return f"no value: {said}\nThe reference gives {right}"
     try:
         leaves = key.leaves(case, outcome.values)
     except Unlike as unlike:

@@ -1,5 +1,6 @@
 """The original function, run in Octave: its inputs, and answer keys made from it."""
 
+import contextlib
 import os
 import re
 import time
@@ -28,6 +29,7 @@ from octave_compat.verification.signature import Form, Rules, Signature
 SAMPLE = 200  # the cases that show what the arguments and outputs are like
 REPEATED = 60  # the cases that are run twice, to see whether the reference is random
 SEARCHED = 50  # the most cases that Hypothesis draws
+OUTPUTS_TRIED = 10
 USABLE_SHARE, USABLE_COUNT = 0.2, 20
 
 
@@ -75,17 +77,19 @@ class Reference:
         self.own_cases = [_own_case(case, function) for case in own_cases]
         self.worked_out = False
         self.declaration: Declaration | None = None
-        outputs = tuple(name for name in function.outputs if name != "varargout") or function.outputs
-        if not outputs:
+        if not function.outputs:
             raise UnusableReference(f"{function.name} returns nothing, so there is nothing to compare.")
+        self._constants = constants_in(map(code_of, function.program.files.values()))
+        self.inputs = self._inputs(inputs) if generate else None
+
+        drawn = next(self.inputs.batches(0, SAMPLE)) if self.inputs else []
+        self.own_cases = _oriented(self.own_cases, drawn)
+        sample = [*self.own_cases, *drawn]
+        outputs = self._outputs(sample)
         if unknown := set(self.rules.signless) - set(outputs):
             raise InputError(
                 f"{function.name} has no output {min(unknown)}. Its outputs are {', '.join(outputs)}."
             )
-        self._constants = constants_in(map(code_of, function.program.files.values()))
-        self.inputs = self._inputs(inputs) if generate else None
-
-        sample = [*self.own_cases, *(next(self.inputs.batches(0, SAMPLE)) if self.inputs else ())]
         self.signature = self._signature(sample, outputs)
         self._probes = Probes(session, function, len(outputs), timeout)
         self._typical: Sequence[float] | None = None
@@ -103,6 +107,21 @@ class Reference:
         else:
             self.declaration = parse_declaration(text, self.function.parameters)
         return DeclaredInputs(self.declaration, self.session, self._constants)
+
+    def _outputs(self, sample: list[Case]) -> tuple[str, ...]:
+        """`varargout` stands for as many as the function can give, or for the fewest if it gives any number."""
+        named = tuple(name for name in self.function.outputs if name != "varargout")
+        if named == self.function.outputs:
+            return named
+        arguments, count = [case.arguments for case in sample[:10]], max(len(named), 1)
+        with contextlib.suppress(Stopped):
+            for asked in range(count + 1, count + OUTPUTS_TRIED):
+                if all(
+                    each.error for each in self.session.call(self.function, arguments, asked, self.timeout)
+                ):
+                    count = asked - 1
+                    break
+        return (*named, *(f"out{k + 1}" for k in range(len(named), count)))
 
     def _signature(self, sample: list[Case], outputs: tuple[str, ...]) -> Signature:
         counts = {len(case.arguments) for case in sample}
@@ -232,6 +251,22 @@ def _own_case(case: Any, function: MFunction) -> Case:
             f"{case} has no variable {absent[0]}. Save one for each parameter: save case.mat {' '.join(names)}"
         )
     return as_case(tuple(variables[name] for name in names))
+
+
+def _oriented(own: list[Case], drawn: list[Case]) -> list[Case]:
+    """A list has become a column, but is meant as a row where the declaration has one."""
+    if not own:
+        return own
+    rows = [
+        at
+        for at, values in enumerate(zip(*(case.arguments for case in drawn), strict=False))
+        if Form.of(values).shape == "row"
+    ]
+
+    def orient(at: int, value: Value) -> Value:
+        return value.T if at in rows and np.shape(value)[1:] == (1,) else value
+
+    return [Case(tuple(orient(*pair) for pair in enumerate(case.arguments)), case.edge) for case in own]
 
 
 def constants_in(sources: Iterable[str]) -> list[float]:

@@ -77,7 +77,7 @@ class WrongOutputs:
             )
         if self._mended_by(lambda got, *_: got.T):
             return Cause("transposition", f"{names} is transposed.")
-        if self._is_always and self._mended_by(lambda got, want, _: got + ((want % 1 == 0) & (want > 0))):
+        if self._is_always and self._mended_by(lambda got, want, _: got + _are_indices(want)):
             return Cause(
                 "index-base",
                 f"{names} is 1 too small everywhere: it counts from 0, and MATLAB counts from 1.",
@@ -180,6 +180,10 @@ class WrongOutputs:
                     f"The port penalises the intercept, {name}(1). The reference leaves it out of the penalty.",
                 )
         return None
+
+
+def _are_indices(numbers: Array) -> bool:
+    return bool(np.all((numbers % 1 == 0) & (numbers > 0)))
 
 
 def _reordered(read: Any, fill: Any, got: Array, want: Array, _: int) -> Array:

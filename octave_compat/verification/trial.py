@@ -65,13 +65,13 @@ def _own_rounding(key: Key, runner: Runner, failures: list[Failure], every: bool
     got = {
         number: row for number, row in got.items() if np.isfinite(row[key.tolerance[number] < np.inf]).all()
     }
-    if not every and len(failures) > RARE * len(key):
-        small = [
-            agree(key.numbers[n], row, key.tolerance[n] + SMALL_ERROR * key.scale[n]).all()
-            for n, row in got.items()
-        ]
-        if len(failures) - sum(small) > RARE * len(key):
-            return set()
+    small = {
+        n
+        for n, row in got.items()
+        if agree(key.numbers[n], row, key.tolerance[n] + SMALL_ERROR * key.scale[n]).all()
+    }
+    if not every and len(failures) - len(small) > RARE * len(key):
+        return set()
     excused: set[int] = set()
     try:
         for shake in (*SHAKES, 0):
@@ -83,7 +83,8 @@ def _own_rounding(key: Key, runner: Runner, failures: list[Failure], every: bool
                 row = key.lined_up(number, outcome)
                 if shake == 0 and (row is None or not np.array_equal(row, got[number], equal_nan=True)):
                     return set()
-                if shake and row is not None:
+                # Where a sum swallows a term, the port has lost its digits, and not merely rounded them.
+                if shake and row is not None and (not outcome.saturated or number in small):
                     with np.errstate(all="ignore"):
                         spread = np.nan_to_num(np.abs(row - got[number]), nan=0, posinf=0)
                     if agree(
@@ -181,9 +182,17 @@ def _unusual(key: Key, runner: PythonRunner, plain: list[_Probe]) -> list[Layout
 
 
 def silently_wrong(key: Key, runner: PythonRunner) -> list[Layout]:
-    """The other mixes of 1-D vectors and columns in which the port gives a wrong answer, and no error."""
-    layouts = [each for each in plain_layouts(key.signature.forms) if each.numbers == runner.layout.numbers]
-    probes = probe(key, runner, [each for each in layouts if each != runner.layout], probe_cases(key))
+    """The other usual layouts in which the port gives a wrong answer, and no error."""
+    own = runner.layout
+    layouts = [
+        each
+        for each in plain_layouts(key.signature.forms)
+        if each != own and (each.numbers == own.numbers or each.vectors == own.vectors)
+    ]
+    square = [
+        number for number, case in enumerate(key.cases) if "square" in case.edge
+    ]  # where no size clashes
+    probes = probe(key, runner, layouts, probe_cases(key) + square[:2])
     return [
         each.layout for each in probes if any(failure.kind in ("value", "shape") for failure in each.failures)
     ]

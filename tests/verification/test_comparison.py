@@ -45,6 +45,7 @@ SAME = {
     "single reference": ("y = f(x), y = single(x) * 3;", port("x * 3"), "x(n,1)"),
     "tiny outputs": ("y = f(x), y = x * 1e-30 / 3;", port("x / 3e30"), "x"),
     "empty": ("y = f(x), y = find(x > 9);", port("[k + 1 for k, v in enumerate(x) if v > 9]"), "x(n,1)"),
+    "varargout": ("varargout = f(x), varargout = {x, 1};", port("x, 1"), "x"),
     "a tuple for a vector": ("y = f(x), y = [x, 2 * x];", port("x, 2 * x"), "x"),
 }
 DIFFERENT = {
@@ -73,6 +74,8 @@ DIFFERENT = {
     "None for empty": ("y = f(x), y = [];", port("None"), "x"),
     "inner for outer": ("y = f(a, b), y = a * b';", port("a.T @ b", "a, b"), "a(n,1); b(n,1)"),
     "* for @": ("y = f(X, t), y = X * t;", port("X * t", "X, t"), "X(m,n); t(n,1)"),
+    "a later varargout": ("varargout = f(x), varargout = {x, 1};", port("x, 2"), "x"),
+    "a dimension of 1 that moved": ("y = f(x), y = permute(x, [1 3 2]);", port("x[None]"), "x(m,n)"),
     "a later output": ("[a, b] = f(x), a = x; b = 1;", port("x, 2"), "x"),
 }
 
@@ -145,6 +148,12 @@ def test_own_cases_run_beside_the_generated_ones(check):
     verdict = check(*broken, own_cases=[(np.arange(60),)])
     assert (verdict.same, verdict.own_cases) == (False, 1)
     assert check(*broken, own_cases=[([1, 2, 3],)], cases=0).cases == 1
+    assert check("y = f(x), y = x * x';", port("x @ x"), "x(1,n)", own_cases=[([1, 2, 4],)]).same
+
+
+def test_a_port_that_saturates_is_not_excused_by_its_own_rounding(check):
+    floor = "function p = f(t, X)\np = floor(2 ./ (1 + exp(-X * t)));\nend"
+    assert check(PREDICT, floor, "t(n,1); X(m,n)", "f.m").status == "edge"
 
 
 def test_a_stored_key_keeps_its_cases_and_tolerances(octave):

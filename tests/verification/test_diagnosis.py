@@ -35,6 +35,12 @@ FAULTS = [
     ("product", "y = f(A, B), y = A * B;", "def f(A, B):\n return A * B", "A(n,n); B(n,n)"),
     ("template", "y = f(x), y = x;", "def f(x):\n return np.zeros(x.shape)", "x(n,1)"),
     ("template", "y = f(x), y = x;", "def f(x):\n raise NotImplementedError", "x"),
+    ("index-base", "k = f(X), [~, k] = max(X, [], 2);", "def f(X):\n return X.argmax(1)", "X(m,n)"),
+    ("std-of-one", "s = f(x), s = std(x);", "def f(x):\n return x.std(ddof=1)", "x(n,1)"),
+    ("complex", "y = f(x), y = sqrt(x);", "def f(x):\n return np.sqrt(x)", "x"),
+    ("negative-division", "y = f(x), y = rem(x, 3);", "def f(x):\n return x % 3", "x in -9:9"),
+    ("scalars", "y = f(x), y = exp(x);", "import math\ndef f(x):\n return math.exp(x)", "x(m,n)"),
+    (None, "y = f(x), y = [1, x];", "def f(x):\n return [0, x]", "x in [5,10]"),
     (None, "y = f(x), y = sin(x);", "def f(x):\n return np.cos(x)", "x"),
     (None, "y = f(x), y = fix(x);", "def f(x):\n return np.floor(x)", "x"),
 ]  # fmt: skip

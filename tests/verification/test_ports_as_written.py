@@ -109,6 +109,8 @@ def test_the_layout_is_found_and_reported(check, layout, port):
 
 def test_a_silently_wrong_layout_is_reported(check):
     assert "silently wrong with 1-D theta and column y" in check(COST, BOTH, INPUTS).notes[-1]
+    truncating = "def f(x):\n y = np.zeros_like(x)\n y[:] = x / 2\n return y"
+    assert "whole numbers as ints" in check("y = f(x), y = x / 2;", truncating, "x(n,1) in -5:5").notes[-1]
 
 
 def test_one_layout_must_serve_all_cases(check):

@@ -13,7 +13,7 @@ from octave_compat.verification import Port, Reference, Rules, engine, verify_fu
 
 SUITE = Path(__file__).parents[1] / "suite"
 SEEDS = int(os.environ.get("SUITE_SEEDS", "0"))
-ALSO = {"tie": ["rounding"], "rounding": ["tie"]}  # a half is both
+ALSO = {"tie": ["rounding"], "rounding": ["tie", "negative-division"]}  # a half is both
 
 
 def ports(name):

@@ -83,6 +83,9 @@ class _Finder:
     def append(self, node: ast.AST, new: str) -> list[tuple[int, int, str]]:
         return [(self.end(node), self.end(node), new)]
 
+    def wrap(self, node: ast.AST, helper: str) -> list[tuple[int, int, str]]:
+        return [(self.start(node), self.start(node), f"{helper}("), *self.append(node, ")")]
+
     def between(self, left: ast.AST, right: ast.AST, old: str, new: str) -> list[tuple[int, int, str]]:
         at = self._script.text.find(old, self.end(left), self.start(right))
         return [(at, at + len(old), new)] if at >= 0 else self.append(left, "")
@@ -117,10 +120,11 @@ class _Finder:
             case ast.BinOp(op=ast.Add() | ast.Sub() | ast.Mult() | ast.Div()) if not _is_number(
                 node.left, node.right
             ):
-                opening = (self.start(node.left),) * 2 + ("__aligned__(",)
-                yield "broadcast", "", [opening, *self.append(node.left, ")")]
+                yield "broadcast", "", self.wrap(node.left, "__aligned__")
                 if isinstance(node.op, ast.Mult):
                     yield "product", "", self.between(node.left, node.right, "*", "@")
+            case ast.BinOp(op=ast.Mod() | ast.FloorDiv()):
+                yield "negative-division", "", self.wrap(node.left, "__towards_zero__")
             case ast.Subscript():
                 yield from self._index(node.slice)
             case ast.Call():
@@ -155,12 +159,15 @@ class _Finder:
                 if ddof
                 else self.add_keyword(call, "ddof=1"),
             )
+            yield "std-of-one", "", self.wrap(call, "__nan_as_zero__")
+        if name in ("sqrt", "log", "log2", "log10", "arccos", "arcsin"):
+            yield "complex", "", self.replace(call.func, f"__emath__.{name}")
         if name in ("reshape", "ravel", "flatten") and "order" not in keywords:
             yield "reshape-order", "", self.add_keyword(call, 'order="F"')
         if name in ("round", "rint", "around") and call.args:
             yield "rounding", "", self.replace(call.func, "__round_away__")
         if name in ("eye", "identity"):
-            yield "intercept", "", [(self.start(call),) * 2 + ("__but_first__(",), *self.append(call, ")")]
+            yield "intercept", "", self.wrap(call, "__but_first__")
         if name == "argsort" and "kind" not in keywords:
             yield "tie", "stable", self.add_keyword(call, 'kind="stable"')
         if name == "searchsorted":
@@ -212,12 +219,28 @@ class _Aligned:
     __truediv__ = partialmethod(_apply, operator.truediv)
 
 
+class _TowardsZero:
+    """The left operand of `%` or `//`, as in MATLAB's `rem` and `fix`."""
+
+    def __init__(self, value: Any):
+        self._value = value
+
+    def __mod__(self, right: Any) -> Any:
+        return np.fmod(self._value, right)
+
+    def __floordiv__(self, right: Any) -> Any:
+        return np.trunc(self._value / right)
+
+
 def _round_away(value: Any, decimals: int = 0) -> Any:
     return np.trunc(value * 10.0**decimals + np.copysign(0.5, value)) / 10.0**decimals
 
 
 HELPERS = {
     "__aligned__": _Aligned,
+    "__towards_zero__": _TowardsZero,
+    "__emath__": np.emath,
+    "__nan_as_zero__": np.nan_to_num,
     "__round_away__": _round_away,
     "__but_first__": lambda identity: identity * (np.arange(len(identity)) > 0),
     "__first_axis__": lambda array: next((axis for axis, size in enumerate(np.shape(array)) if size != 1), 0),

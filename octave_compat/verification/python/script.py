@@ -133,7 +133,8 @@ def _readable(source: str, lines_before: int, unreadable: list[Unreadable]) -> s
             unreadable.append(Unreadable("", lines_before + 1, "the code is nested too deeply", False))
             break
         if _MAGIC.match(lines[at]):
-            lines[at] = _MAGIC.sub(r"\1pass", lines[at])
+            is_pylab = lines[at].startswith("%pylab")
+            lines[at] = "from pylab import *" if is_pylab else _MAGIC.sub(r"\1pass", lines[at])
             continue
         if unfinished := re.search(r"expected an indented block after .* on line (\d+)", problem):
             at = int(unfinished[1]) - 1
