@@ -3,9 +3,9 @@
     port(source, out) -> PortReport    the whole job: `api`
     Checker(source, folder)            the checks alone, which the generated pytest file repeats
 
-`project` reads the files and says which may be run. `functions` checks what a function returns, through
-`verification`. `runs` and `child` run a file in each language, and `effects` compares the variables, the
-printed text and the plots. `writing` fills the output folder.
+`project` reads the files and says which may be run, and `planning` what each is checked on. `functions`
+checks what a function returns, through `verification`. `runs` and `child` run a file in each language, and
+`effects` compares the variables, the printed text and the plots. `writing` fills the output folder.
 """
 
 import lazy_loader

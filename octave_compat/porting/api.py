@@ -10,7 +10,8 @@ from pathlib import Path
 
 from octave_compat.errors import InputError
 from octave_compat.octave import shared_session
-from octave_compat.porting.checker import DEFAULT_TIMEOUT, Checker, Plan
+from octave_compat.porting.checker import DEFAULT_TIMEOUT, Checker
+from octave_compat.porting.planning import Plan
 from octave_compat.porting.project import Project
 from octave_compat.porting.report import PortReport, Result, python_file
 from octave_compat.porting.runs import write_files
@@ -74,15 +75,15 @@ def port(
 class _Job:
     def __init__(self, checker: Checker, progress: Callable[[str, int, int], None]):
         self._checker, self._project, self._progress = checker, checker.project, progress
-        self._plans: dict[str, Plan] = {}
+        self._plans = checker.planner.plans
         self._checked: dict[tuple[str, ...], Result] = {}
 
     def prepare(self, inputs: str | None) -> None:
         """Run the scripts, and find inputs for each function that can be translated."""
-        project, checker = self._project, self._checker
-        for done, file in enumerate(checker.starters):
-            self._progress(f"Running {file}", done, len(checker.starters))
-            checker.original(file)
+        project, planner = self._project, self._checker.planner
+        for done, file in enumerate(planner.starters):
+            self._progress(f"Running {file}", done, len(planner.starters))
+            planner.original(file)
         translated = translate(project.texts, {}, project.loaded)
         files = [
             file
@@ -91,7 +92,7 @@ class _Job:
         ]
         for done, file in enumerate(files):
             self._progress(f"Finding inputs for {file}", done, len(files))
-            self._plans[file] = checker.plan(file, inputs if file == project.main else None)
+            planner.plan(file, inputs if file == project.main else None)
 
     def best(self) -> tuple[dict[str, Module], dict[str, Result]]:
         """A file whose plain translation is wrong gets the cautious one, if that is right. Callees go first."""

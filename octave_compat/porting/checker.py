@@ -1,68 +1,33 @@
-"""Decide what each file is checked on, and check its port as it is on disk."""
+"""Check each port, as it is on disk, in the way that suits its original."""
 
 import os
-import time
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import replace
 from pathlib import Path
-from statistics import median
-from typing import Any, Self, cast
+from typing import Self
 
 from octave_compat.errors import InputError, OctaveCompatError, OctaveError
 from octave_compat.folder import Folder
-from octave_compat.inputs import Case, Declaration, DeclaredInputs, infer_declaration, parse_declaration
-from octave_compat.octave import MFunction, Session, shared_session
-from octave_compat.porting.effects import STOPS, Original, failed
-from octave_compat.porting.functions import CASE_COUNTS, SECONDS, DataLauncher, Returns, layouts, timed
+from octave_compat.inputs import Case
+from octave_compat.octave import shared_session
+from octave_compat.porting.effects import STOPS, failed
+from octave_compat.porting.functions import CASE_COUNTS, DataLauncher, Returns, layouts
+from octave_compat.porting.planning import Plan, Planner, handle_sources
 from octave_compat.porting.project import Project
 from octave_compat.porting.report import Result, python_file
-from octave_compat.porting.runs import Run, in_python, runnable
+from octave_compat.porting.runs import Run, in_python
 from octave_compat.text import read_bytes
-from octave_compat.values import Arguments
 from octave_compat.verification import Port, Rules, Signature, Verdict
-from octave_compat.verification.compare import is_comparable
 from octave_compat.verification.display import count
-from octave_compat.verification.handles import handles_in, survey_handles
+from octave_compat.verification.handles import survey_handles
 from octave_compat.verification.reference import SAMPLE
 from octave_compat.verification.signature import Form
 from octave_compat.verification.sources import Sources
 
 DEFAULT_TIMEOUT = 30.0
-RECORDED, WATCHED = 8, 4  # recorded calls of one function; cases on which its printing and plots are compared
-_RANDOM = {"rand", "randn", "randi", "randperm", "rande", "randg", "randp"}
 _SOLVERS = {"fminunc", "fzero", "integral", "quad", "quadgk"}
 _SIGNLESS = {"svd", "eig", "qr", "null", "orth"}
-
-
-@dataclass
-class Plan:
-    """What one function is checked on. `cases` are drawn from `inputs`; `sample` has some of them."""
-
-    function: MFunction
-    recorded: list[Arguments]
-    inputs: str = ""
-    worked_out: bool = False
-    cases: int = 0
-    sample: list[Case] = field(default_factory=list)
-    lack: str = ""  # why it has no `inputs`
-
-    @property
-    def samples(self) -> list[Arguments]:
-        return [case.arguments for case in self.sample] + self.recorded
-
-
-class _Hurried:
-    """A session that takes no more calls after some seconds."""
-
-    def __init__(self, session: Session, seconds: float):
-        self._session, self._deadline = session, time.monotonic() + seconds
-
-    def __getattr__(self, name: str) -> Any:
-        if time.monotonic() > self._deadline:
-            raise InputError("It is too slow for its inputs to be worked out.")
-        return getattr(self._session, name)
 
 
 class Checker:
@@ -80,8 +45,7 @@ class Checker:
         self.folder, self.timeout = Path(folder), timeout
         self.project = source if isinstance(source, Project) else Project(Path(source), self.folder)
         self._session = shared_session()
-        self._plans: dict[str, Plan] = {}
-        self._originals: dict[str, Original] = {}
+        self.planner = Planner(self._session, self.project, timeout)
         self._returns: dict[tuple[str, Rules], list[Returns]] = {}
         self._stack = ExitStack()
         self._opened: tuple[dict[str, bytes], Port] | None = None
@@ -104,89 +68,18 @@ class Checker:
         if file not in self.project.texts:
             raise InputError(f"There is no {file} in {self.project.home}. Correct the path of the originals.")
         if self.project.takes_inputs(file) and not self.project.hazard(file):
-            self.plan(file, inputs, cases)
+            self.planner.plan(file, inputs, cases)
         result = self.check(file, variables or {})
         if not result.verified:
             raise AssertionError("\n".join([f"{file}: {result.summary}", *result.lines()]))
 
-    @property
-    def starters(self) -> list[str]:
-        """The files that run with no inputs."""
-        project = self.project
-        return [file for file in project.texts if not project.takes_inputs(file) and not project.hazard(file)]
-
-    def original(self, file: str) -> Original:
-        """The runs of `file` in Octave: a script's one, or a function's on a few cases."""
-        if file not in self._originals:
-            cases: list[Arguments] = [()]
-            if plan := self._plans.get(file):
-                ordinary = [case.arguments for case in plan.sample if not case.edge]
-                cases = plan.recorded[: WATCHED - 1] + ordinary
-                cases = [case for case in cases if len(case) == len(cases[0])][
-                    : WATCHED if plan.cases >= SAMPLE else 2
-                ]
-            runner = runnable(self.project, file, plan.inputs + _sources(cases) if plan else "")
-            self._originals[file] = Original(self._session, self.project, runner, cases, self.timeout)
-        return self._originals[file]
-
-    @cached_property
-    def _recorded(self) -> dict[str, list[Arguments]]:
-        found: dict[str, list[Arguments]] = {}
-        for file in self.starters:
-            for name, arguments in self.original(file).calls:
-                if all(is_comparable(value) or any(handles_in(value)) for value in arguments):
-                    found.setdefault(f"{name}.m", []).append(arguments)
-        return found
-
-    def plan(self, file: str, inputs: str | None = None, cases: int = 0) -> Plan:
-        """By default `inputs` are the function's own, or worked out, and `cases` as many as time allows."""
-        recorded = _varied(self._recorded.get(file, []))
-        function = self.project.function(file, (inputs or "") + _sources(recorded))
-        plan = self._plans[file] = Plan(
-            function, [call for call, _ in timed(self._session, function, recorded)]
-        )
-        text = function.declaration if inputs is None else inputs
-        plan.worked_out = text is None
-        # Plots are not drawn in Octave, so there any inputs seem to suit them. Real calls are better.
-        only_draws = not function.outputs and self.project.draws(file)
-        if text == "" or (text is None and (self._random(file) or (only_draws and plan.recorded))):
-            return plan
-        try:
-            declaration = parse_declaration(text, function.parameters) if text else self._inferred(plan)
-            plan.sample = next(DeclaredInputs(declaration, self._session).batches(0, SAMPLE))
-        except InputError as error:
-            if inputs:
-                raise
-            plan.lack = (
-                "Its inputs could not be worked out"
-                if text is None
-                else " ".join(str(error).split()).removesuffix(".")
-            )
-            return plan
-        plan.inputs = declaration.text
-        plan.cases = cases or self._case_count(plan)
-        return plan
-
-    def _inferred(self, plan: Plan) -> Declaration:
-        """That takes thousands of calls, so a slow function makes do with its recorded ones."""
-        seconds = self.timeout * (0.25 if plan.recorded else 4)
-        return infer_declaration(cast(Session, _Hurried(self._session, seconds)), plan.function)
-
-    def _case_count(self, plan: Plan) -> int:
-        times = timed(self._session, plan.function, [case.arguments for case in plan.sample[:15]])
-        each = median(seconds for _, seconds in times) if times else SECONDS
-        return next((number for number in CASE_COUNTS if number * each <= SECONDS), CASE_COUNTS[-1])
-
-    def _random(self, file: str) -> str:
-        return min(_RANDOM & self.project.calls(file), default="")
-
     def check(self, file: str, variables: Mapping[str, str]) -> Result:
-        """A function that takes inputs needs its `plan` first."""
+        """A function that takes inputs needs its plan first."""
         if hazard := self.project.hazard(file):
             return Result("not checked", hazard)
-        plan = self._plans.get(file)
+        plan = self.planner.plans.get(file)
         try:
-            if name := self._random(file):
+            if name := self.planner.random_call(file):
                 result = self._check_random(file, name)
             elif plan:
                 result = self._check_function(file, plan)
@@ -204,7 +97,7 @@ class Checker:
 
     def _check_random(self, file: str, name: str) -> Result:
         reason = f"it draws random numbers ({name}), and Python's are not Octave's"
-        if not self.original(file).runs:
+        if not self.planner.original(file).runs:
             return Result("not checked", reason)
         error = next((run.error for run in self._ported(file) if run.error), None)
         return failed(error) if error else Result("not checked", f"{reason}. The port runs without an error")
@@ -221,7 +114,7 @@ class Checker:
         return replace(loose if loose.verified else result, notes=(*loose.notes, *why))
 
     def _check_run(self, file: str, variables: Mapping[str, str], on: str) -> Result:
-        original = self.original(file)
+        original = self.planner.original(file)
         if not original.runs:
             return Result("not checked", original.problem)
         if not self.project.is_script(file):
@@ -244,11 +137,11 @@ class Checker:
         return port
 
     def _ported(self, file: str) -> list[Run]:
-        cases = self.original(file).cases
+        cases = self.planner.original(file).cases
         forms = tuple(map(Form.of, zip(*cases, strict=True)))
         signature = None
         if not self.project.is_script(file):
-            function = self.project.function(file, _sources(cases))
+            function = self.project.function(file, handle_sources(cases))
             signature = Signature(function.name, function.parameters[: len(forms)], function.outputs, forms)
             handles = survey_handles(self._session, function, signature, list(map(Case, cases)), self.timeout)
             if handles.problem:
@@ -262,7 +155,7 @@ class Checker:
     def _check_function(self, file: str, plan: Plan) -> Result:
         if not plan.samples:
             return Result("not checked", f"{plan.lack or 'it has no inputs to be checked on'}. {_ADVICE}")
-        original, outputs = self.original(file), plan.function.outputs
+        original, outputs = self.planner.original(file), plan.function.outputs
         on = count(len(original.runs), "call")
         if not outputs or (original.runs and set(outputs) - set(original.comparable)):
             result = self._check_run(file, {}, on)
@@ -329,19 +222,6 @@ class Checker:
 
 
 _ADVICE = "Declare its inputs on a `% inputs:` line, or port it with a script that calls it"
-
-
-def _sources(cases: list[Arguments]) -> str:
-    """The text of the handles among the cases, which may name other files."""
-    return "".join(f" {handle.source}" for handle in handles_in(tuple(cases)))
-
-
-def _varied(calls: list[Arguments]) -> list[Arguments]:
-    """A few of the calls: the first of each shape, then others from first to last."""
-    shapes = [tuple(getattr(value, "shape", ()) for value in call) for call in calls]
-    firsts = [shapes.index(shape) for shape in dict.fromkeys(shapes)]
-    spread = range(len(calls) - 1, -1, -max(1, len(calls) // RECORDED))
-    return [calls[at] for at in list(dict.fromkeys([*firsts, *spread]))[:RECORDED]]
 
 
 def _differs(verdict: Verdict) -> Result:

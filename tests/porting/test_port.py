@@ -14,7 +14,7 @@ from click.testing import CliRunner
 from matplotlib import pyplot as plt
 
 from octave_compat.cli import main
-from octave_compat.porting import Checker, api, checker, port
+from octave_compat.porting import Checker, api, planning, port
 
 ROOT = Path(__file__).parents[2]
 TWICE = "function y = twice(x)\n% inputs: x(n,1)\ny = 2 * x;\nend\n"
@@ -48,7 +48,7 @@ COURSE = {
 @pytest.fixture(scope="module", autouse=True)
 def few_cases():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(checker, "CASE_COUNTS", (20, 10))
+        patch.setattr(planning, "CASE_COUNTS", (20, 10))
         yield
 
 
@@ -183,7 +183,7 @@ def test_a_port_that_is_silently_wrong_on_other_shapes_is_found(tmp_path):
         },
     )
     with Checker(tmp_path / "total.m", tmp_path) as opened:
-        opened.plan("total.m", "x(n,1)", 20).worked_out = True
+        opened.planner.plan("total.m", "x(n,1)", 20).worked_out = True
         assert opened.check("total.m", {}).other_shapes.startswith("total([")
 
 
