@@ -124,5 +124,7 @@ def run() -> Iterator[Row]:
             yield Row(f"ported loop: {work}", "Octave", ours, theirs, 2)
 
     samples = {"long": [(np.ones((3, 1)),)]}
-    long, short = race(*(partial(translate, _long_function(lines), samples) for lines in (10_000, 1000)), rounds=1)
+    long, short = race(
+        *(partial(translate, _long_function(lines), samples) for lines in (10_000, 1000)), rounds=1
+    )
     yield Row("translating 10,000 lines", "ten times 1,000 lines", long, 10 * short, 1 / 1.5)

@@ -43,20 +43,24 @@ _ELEMENTWISE = """({0} + {0})|({0} - S)|({0} .* {0})|(S * {0})|({0} / 4)|({0} .^
     |round({0})|max({0}, S)|min({0}, {0})|mod({0}, 3)|sign({0})|double({1})|({1} + {1})|(-{1})|({1} .* {0})
     |(1 - {1})|(2 .^ {1})|fix({0})|rem({0}, 2)|zeros(size({0}))|(1 ./ (1 + abs({0})))|real({0})|twice({0})"""
 _SHAPED = {
-    "S": """s|s|t|2|0.5|0|K|numel(X)|length(X)|size(X, 1)|size(X, 2)|sum(V)|sum(sum(M))|max(C)|min(R)|R(K)|D(end)
-        |A(1, K)|A(end)|w(K)|(R * D)|(C' * C)|sum(X(:))|nnz(X)|prod(R)|dot(D, D)|median(C)|(2 ^ K)|(K * K)|(K - K)
-        |(K / 2)|max(max(M))|sum(M(:) > 0)|isempty(X)|any(<r>)|all(<c>)|(S + S)|(S * S)|(-S)|T|mod(K, 2)|f(S)|trace(M' * M)""",
+    "S": """s|s|t|2|0.5|0|K|numel(X)|length(X)|size(X, 1)|size(X, 2)|sum(V)|sum(sum(M))|max(C)|min(R)|R(K)
+        |D(end)|A(1, K)|A(end)|w(K)|(R * D)|(C' * C)|sum(X(:))|nnz(X)|prod(R)|dot(D, D)|median(C)|(2 ^ K)
+        |(K * K)|(K - K)|(K / 2)|max(max(M))|sum(M(:) > 0)|isempty(X)|any(<r>)|all(<c>)|(S + S)|(S * S)|(-S)
+        |T|mod(K, 2)|f(S)|trace(M' * M)""",
     "K": "k|k|1|numel(d)|size(A, 2)|min(k + 1, numel(r))|(numel(r) - k + 1)|ceil(k / 2)",
-    "C": "c|c|u|(M * D)|M(:, K)|sum(M, 2)|max(M, [], 2)|sort(C)|cumsum(C)|C(end:-1:1)|ones(numel(c), 1)|flipud(C)|(1:numel(c))'",
+    "C": """c|c|u|(M * D)|M(:, K)|sum(M, 2)|max(M, [], 2)|sort(C)|cumsum(C)|C(end:-1:1)|ones(numel(c), 1)
+        |flipud(C)|(1:numel(c))'""",
     "D": "d|d|R'|(M' * C)|R(:)|D(:)|sum(M, 1)'|[S; D(2:end)]|M(1, :)'|diag(M' * M)|sort(D, 'descend')",
     "R": "r|r|w|D'|M(end, :)|sum(M, 1)|(C' * M)|(1:numel(r))|[R(2:end), S]|cumsum(R)|fliplr(R)|min(M, [], 1)|R(1:end)",
-    "M": """A|B|W|(C * R)|(M + C)|(M .* R)|(C - R)|repmat(R, numel(c), 1)|reshape(M(:), size(A))|M(:, end:-1:1)
-        |[C, M(:, 2:end)]|[R; M(2:end, :)]|cumsum(M, 2)|cumsum(M)|bsxfun(@minus, M, R)|M''|eye(size(A))|triu(M)|sort(M)""",
+    "M": """A|B|W|(C * R)|(M + C)|(M .* R)|(C - R)|repmat(R, numel(c), 1)|reshape(M(:), size(A))
+        |M(:, end:-1:1)|[C, M(:, 2:end)]|[R; M(2:end, :)]|cumsum(M, 2)|cumsum(M)|bsxfun(@minus, M, R)|M''
+        |eye(size(A))|triu(M)|sort(M)""",
     "V": "C|D|R|R(1:K)|R(K + 1:end)|[C; D]|[R, S]|[S, S, S]|[K; K]|(K:4)|(3:-1:K)|(0:0.5:K)|M(:)|R(1:2:end)|d(2:end)",
-    "X": """S|V|M|v|v|sum(M)|max(M)|M(<m>)|C(<c>)|R(<r>)|find(<r>)|find(<m>)|M(:, <r>)|M(<c>, :)|M(<c>, <r>)|M'|[M; R]|[M, C]|[]|[X, X]|[X; X]
-        |(X * X)|(X + X)|X'|sum(X)|X(:)|X(1)|X(end)|X(:, 1)|X(1, :)|D([1 1 1])|R([1; 1])|M(1:K)|M(:, [1 K])|M(:, 1:K)|zeros(K)
-        |zeros(K - 2, 2)|size(X)|max(X)|any(<m>)|diff(V)|(V' * V)|(V * V')|z|z'|(z' * z)|(z .* C)|(z > C)|abs(z .^ 2)
-        |sqrt(X)|(X .^ 0.5)|twice(X)|X(X > 0)|unique(X)|(X == X)|(!X)|<m>|<c>|numel(X)|f(X)|mean(M, 2)|mean(M)""",
+    "X": """S|V|M|v|v|sum(M)|max(M)|M(<m>)|C(<c>)|R(<r>)|find(<r>)|find(<m>)|M(:, <r>)|M(<c>, :)|M(<c>, <r>)
+        |M'|[M; R]|[M, C]|[]|[X, X]|[X; X]|(X * X)|(X + X)|X'|sum(X)|X(:)|X(1)|X(end)|X(:, 1)|X(1, :)
+        |D([1 1 1])|R([1; 1])|M(1:K)|M(:, [1 K])|M(:, 1:K)|zeros(K)|zeros(K - 2, 2)|size(X)|max(X)|any(<m>)
+        |diff(V)|(V' * V)|(V * V')|z|z'|(z' * z)|(z .* C)|(z > C)|abs(z .^ 2)|sqrt(X)|(X .^ 0.5)|twice(X)
+        |X(X > 0)|unique(X)|(X == X)|(!X)|<m>|<c>|numel(X)|f(X)|mean(M, 2)|mean(M)""",
     "T": "(S > S)|(S == 0)|(T && T)|(T or T)|(!T)|isempty(X)|any(<r>)|(K >= 2)",
     "c": "(C > S)|(!<c>)|(<c> & <c>)",
     "d": "(D <= 0)|(D != D)",
@@ -64,15 +68,18 @@ _SHAPED = {
     "m": "(M > 0)|(M >= R)|(C < R)|(!<m>)",
     "s": "T",
 }
-_STATEMENTS = """t = S;|u = C;|w = R;|W = M;|v = X;|v = X;|v = V;|t += S;|u = c;|W = A;|w = W(1, :);|u = W(:, 1);|v = W;|v = u;
-    |w(K) = S;|u(1) = S;|u(end) = S;|W(:, K) = C;|W(1, :) = R;|W(1, K) = S;|W(<m>) = S;|u(<c>) = S;|w(1:K) = S;|W(:) = S;
-    |W(W > 0) = 2 * W(W > 0) + A(W > 0);|w(r > 0) = -r(r > 0);|W(:, K) += C;|W(:, [1 K]) = W(:, [K 1]);|u(:) = C;|A(1) = S;
-    |v(end + 1) = S;|v(K + 2) = S;|v(end + 1, :) = S;|v(:, end + 1) = C;|v(K, K) = S;|v = v(:); v(1) = [];|v = v(:); v(v > 0) = [];|v = [v, S];
-    |v = [v; R];|v(:, 1) = [];|v(1) = 1i;|v(1:2) = S;|[t, v] = max(V);|[u, v] = sort(C);|[v, t] = size(X);|[~, w(K)] = min(C);
-    |[u, v] = deal(C, u);|p.a = W; W(1) = S; v = p.a;|q = {u, S}; u(1) = S; v = q{1};|g = @() w; w(1) = S; v = g();
-    |if T, BLOCK end;|if T, BLOCK else BLOCK end;|if X, BLOCK end;|for i = 1:K, w(i) = w(i) + i; BLOCK end;
-    |for j = K:-1:1, v(j) = j; BLOCK end;|for e = X, t += sum(e); end;|for h = 2:K, BLOCK if T, break; end; BLOCK end;
-    |n = 0; while n < 2, n++; BLOCK end;|switch K, case 1, BLOCK case {2, 3}, BLOCK end;|if T, return; end;"""
+_STATEMENTS = """t = S;|u = C;|w = R;|W = M;|v = X;|v = X;|v = V;|t += S;|u = c;|W = A;|w = W(1, :);
+    |u = W(:, 1);|v = W;|v = u;|w(K) = S;|u(1) = S;|u(end) = S;|W(:, K) = C;|W(1, :) = R;|W(1, K) = S;
+    |W(<m>) = S;|u(<c>) = S;|w(1:K) = S;|W(:) = S;|W(W > 0) = 2 * W(W > 0) + A(W > 0);|w(r > 0) = -r(r > 0);
+    |W(:, K) += C;|W(:, [1 K]) = W(:, [K 1]);|u(:) = C;|A(1) = S;|v(end + 1) = S;|v(K + 2) = S;
+    |v(end + 1, :) = S;|v(:, end + 1) = C;|v(K, K) = S;|v = v(:); v(1) = [];|v = v(:); v(v > 0) = [];
+    |v = [v, S];|v = [v; R];|v(:, 1) = [];|v(1) = 1i;|v(1:2) = S;|[t, v] = max(V);|[u, v] = sort(C);
+    |[v, t] = size(X);|[~, w(K)] = min(C);|[u, v] = deal(C, u);|p.a = W; W(1) = S; v = p.a;
+    |q = {u, S}; u(1) = S; v = q{1};|g = @() w; w(1) = S; v = g();|if T, BLOCK end;
+    |if T, BLOCK else BLOCK end;|if X, BLOCK end;|for i = 1:K, w(i) = w(i) + i; BLOCK end;
+    |for j = K:-1:1, v(j) = j; BLOCK end;|for e = X, t += sum(e); end;
+    |for h = 2:K, BLOCK if T, break; end; BLOCK end;|n = 0; while n < 2, n++; BLOCK end;
+    |switch K, case 1, BLOCK case {2, 3}, BLOCK end;|if T, return; end;"""
 
 
 def _choices(text):
@@ -94,8 +101,8 @@ def _fill(rng, template, depth):
     return re.sub(r"BLOCK|<[cdrms]>|\b[SKCDRMVXT]\b", choose, template)
 
 
-_LEAVES = dict(S="s", K="k", C="u", D="d", R="w", M="W", V="d", X="v", T="(s > 0)")
-_LEAVES |= dict(c="(c > 0)", d="(d > 0)", r="(r > 0)", m="(A > 0)", s="(s < 0)")
+_LEAVES = {"S": "s", "K": "k", "C": "u", "D": "d", "R": "w", "M": "W", "V": "d", "X": "v", "T": "(s > 0)"}
+_LEAVES |= {"c": "(c > 0)", "d": "(d > 0)", "r": "(r > 0)", "m": "(A > 0)", "s": "(s < 0)"}
 
 
 def _block(rng, count, depth):
@@ -116,7 +123,11 @@ def program(rng, name):
 def same(expected, got):
     """Whether a port gave Octave's value. A vector may be 1-D, and empty arrays are alike."""
     if isinstance(expected, dict):
-        return isinstance(got, dict) and expected.keys() == got.keys() and all(same(expected[k], got[k]) for k in got)
+        return (
+            isinstance(got, dict)
+            and expected.keys() == got.keys()
+            and all(same(expected[k], got[k]) for k in got)
+        )
     if isinstance(expected, str):
         return isinstance(got, str) and expected == got
     got = np.asarray(got)
@@ -147,7 +158,9 @@ def differences(octave, text, python, cases):
             except Exception as error:
                 found.append(f"{[np.shape(value) for value in case]}: {error!r}")
                 continue
-        for name, want, have in zip(function.outputs, outcome.values, got if count > 1 else [got], strict=True):
+        for name, want, have in zip(
+            function.outputs, outcome.values, got if count > 1 else [got], strict=True
+        ):
             if not same(want, have):
                 found.append(f"{[np.shape(value) for value in case]}: {name} is {have!r}, not {want!r}")
         if not all(same(a, b) for a, b in zip(case, passed, strict=True) if isinstance(a, np.ndarray)):

@@ -212,3 +212,10 @@ def test_proofs_about_sizes():
     j = fresh(i + 1, n)
     assert n.at_least(i + 1) and j.at_least(2) and (n * n).at_least(1) and n.at_least(j - i)
     assert not (n.at_least(2) or n.at_least(j + 1) or i.at_least(j) or fresh(None).at_least(0))
+
+
+def test_a_table_from_an_unknown_file_is_a_plain_array(tmp_path):
+    text = "function y = f(name)\ndata = load(name);\ny = data(:, end);"
+    assert "y = data[:, -1]" in translate({"f.m": text})["f.m"].text
+    (tmp_path / "table.txt").write_text("1 2\n3 4\n")
+    assert loaded(text)(str(tmp_path / "table.txt")).tolist() == [2, 4]
