@@ -211,6 +211,7 @@ class Checker:
                     plan.inputs,
                     plan.cases * (at == 0 and not few),
                     given,
+                    plan.is_slow,
                 )
                 for at, given in enumerate(groups.values())
             ]

@@ -43,8 +43,10 @@ class Original:
         runner: MFunction,
         cases: Sequence[Arguments],
         seconds: float,
+        is_slow: bool,
     ):
         self._session, self._project, self._runner, self._seconds = session, project, runner, seconds
+        self._is_slow = is_slow
         self.cases: list[Arguments] = []
         self.runs: list[Run] = []
         self.calls: list[tuple[str, Arguments]] = []
@@ -107,7 +109,7 @@ class Original:
         forms = (Form("scalar", True), *map(Form.of, zip(*self.cases, strict=True)))
         signature = Signature(name, (), (_WORDS, _NUMBERS, *names, _PLOTS), forms)
         key = Key(signature, rules, cases, list(map(values, self.runs)))
-        noise = Noise(key, _Probes(digested, self._session, self._runner, seconds))
+        noise = Noise(key, _Probes(digested, self._session, self._runner, seconds, self._is_slow))
         key.measurer = None if any(run.error for run in ported) else noise
         numbers = [at % len(cases) for at in range(len(ported))]
         outcomes = [Outcome(() if run.error else values(run, variables), run.error) for run in ported]
@@ -155,10 +157,15 @@ class _Probes(Probes):
     """Measures rounding in the values that are compared, which `digest` makes from a run."""
 
     def __init__(
-        self, digest: Callable[[Outcome], Outcome], session: Session, runner: MFunction, seconds: float
+        self,
+        digest: Callable[[Outcome], Outcome],
+        session: Session,
+        runner: MFunction,
+        seconds: float,
+        is_slow: bool,
     ):
         super().__init__(session, runner, OUTPUTS, seconds + 2)
-        self._digest, self._is_late = digest, False
+        self._digest, self._is_late = digest, is_slow
 
     def shake(self, cases: list[Arguments], shake: int) -> list[Outcome]:
         outcomes = [] if self._is_late else list(map(self._digest, super().shake(cases, shake)))

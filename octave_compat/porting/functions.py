@@ -74,9 +74,18 @@ class Returns:
     """One function's answers in Octave: on `drawn` cases of `inputs`, and on the `given` ones."""
 
     def __init__(
-        self, session: Session, function: MFunction, rules: Rules, inputs: str, drawn: int, given: list[Case]
+        self,
+        session: Session,
+        function: MFunction,
+        rules: Rules,
+        inputs: str,
+        drawn: int,
+        given: list[Case],
+        is_slow: bool,
     ):
-        self.reference = Reference(session, function, inputs, rules, given, CALL_SECONDS, generate=drawn > 0)
+        self.reference = Reference(
+            session, function, inputs, rules, given, CALL_SECONDS, generate=drawn > 0, shakes=not is_slow
+        )
         self.reference.require_handles()
         self._drawn = drawn
         self._batch = self.reference.answer(next(self.reference.cases(0, min(drawn, SAMPLE))))

@@ -19,6 +19,7 @@ from octave_compat.verification.handles import handles_in
 from octave_compat.verification.reference import SAMPLE
 
 RECORDED, WATCHED = 8, 4  # recorded calls of one function; cases on which its printing and plots are compared
+SLOW = 0.05  # seconds for one call, beyond which shaking its arithmetic would take minutes
 _RANDOM = {"rand", "randn", "randi", "randperm", "rande", "randg", "randp"}
 
 
@@ -32,6 +33,7 @@ class Plan:
     worked_out: bool = False
     cases: int = 0
     sample: list[Case] = field(default_factory=list)
+    is_slow: bool = False
     lack: str = ""  # why it has no `inputs`
 
     @property
@@ -75,7 +77,9 @@ class Planner:
                 most = WATCHED if plan.cases >= SAMPLE else 2
                 cases = [case for case in cases if len(case) == len(cases[0])][:most]
             runner = runnable(self.project, file, plan.inputs + handle_sources(cases) if plan else "")
-            self._originals[file] = Original(self._session, self.project, runner, cases, self.timeout)
+            self._originals[file] = Original(
+                self._session, self.project, runner, cases, self.timeout, bool(plan and plan.is_slow)
+            )
         return self._originals[file]
 
     @cached_property
@@ -91,9 +95,9 @@ class Planner:
         """By default `inputs` are the function's own, or worked out, and `cases` as many as time allows."""
         recorded = _varied(self._recorded.get(file, []))
         function = self.project.function(file, (inputs or "") + handle_sources(recorded))
-        plan = self.plans[file] = Plan(
-            function, [call for call, _ in timed(self._session, function, recorded)]
-        )
+        times = timed(self._session, function, recorded)
+        plan = self.plans[file] = Plan(function, [call for call, _ in times])
+        plan.is_slow = any(seconds > SLOW for _, seconds in times)
         text = function.declaration if inputs is None else inputs
         plan.worked_out = text is None
         # Plots are not drawn in Octave, so there any inputs seem to suit them. Real calls are better.
@@ -114,6 +118,7 @@ class Planner:
             return plan
         plan.inputs = declaration.text
         plan.cases = cases or self._case_count(plan)
+        plan.is_slow |= plan.cases <= SECONDS / SLOW
         return plan
 
     def _inferred(self, plan: Plan) -> Declaration:

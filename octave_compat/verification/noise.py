@@ -27,10 +27,12 @@ _LINEAR_ALGEBRA = re.compile(r"\\|\b(det|inv|pinv|eig|svd|roots|polyfit|chol|lu|
 class Probes:
     """The runs that measure one reference. A probe under which it never ends is not used again."""
 
-    def __init__(self, session: Session, function: MFunction, outputs: int, timeout: float):
+    def __init__(
+        self, session: Session, function: MFunction, outputs: int, timeout: float, shakes: bool = True
+    ):
         self._session, self._function, self._outputs, self.timeout = session, function, outputs, timeout
         self._shaken: MFunction | None = None
-        self._stopped: set[str] = set()
+        self._stopped: set[str] = set() if shakes else {"shake"}
         # Whole numbers are mostly counts and indices, which cannot be moved.
         self.moves_wholes = any(_LINEAR_ALGEBRA.search(text) for text in function.program.files.values())
 

@@ -60,7 +60,9 @@ class Batch:
 
 class Reference:
     """`inputs` is a declaration, or a Hypothesis strategy. Without it, the function's `% inputs:` line is used,
-    or else a declaration is worked out. With `generate=False`, `own_cases` are the only cases."""
+    or else a declaration is worked out. With `generate=False`, `own_cases` are the only cases.
+
+    Without `shakes`, rounding is measured only by moving the inputs: far quicker, and never more lenient."""
 
     def __init__(
         self,
@@ -71,6 +73,7 @@ class Reference:
         own_cases: Sequence[Any] = (),
         timeout: float = 10,
         generate: bool = True,
+        shakes: bool = True,
     ):
         self.session, self.function, self.timeout = session, function, timeout
         self.rules = rules or Rules()
@@ -91,7 +94,7 @@ class Reference:
                 f"{function.name} has no output {min(unknown)}. Its outputs are {', '.join(outputs)}."
             )
         self.signature = self._signature(sample, outputs)
-        self._probes = Probes(session, function, len(outputs), timeout)
+        self._probes = Probes(session, function, len(outputs), timeout, shakes)
         self._typical: Sequence[float] | None = None
         self._survey(sample)
         self.handles = survey_handles(session, function, self.signature, sample, timeout)
@@ -208,6 +211,8 @@ class Reference:
         found = self.inputs.search(seed, min(count // 4, SEARCHED))
         constants = set(constants_in([port_code])) - set(self._constants)
         around = DeclaredInputs(self.declaration, self.session, sorted(constants) or self._constants)
+        if self.worked_out and constants:  # nobody chose the default range, so the port must hold past it too
+            found += around.beyond(seed, count // 3, port_code + code_of(self.function.text))
         return [*found, *chain.from_iterable(around.batches(seed + 1, count - len(found)))]
 
     def key(self, seed: int, count: int) -> Key:
