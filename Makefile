@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
+# Tests and benchmarks start Python many times, and each start would compile the package again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test bench octave
 
 demo: .venv/installed
@@ -10,11 +13,12 @@ test: .venv/installed-dev octave
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest -n auto
+	$(BIN)/lint-imports
+	$(BIN)/pytest -n auto --dist worksteal
 
 bench: .venv/installed-dev octave
 	$(BIN)/pip install --quiet -e ".[bench]"
-	env -u PYTHONDONTWRITEBYTECODE $(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks
 
 octave: .venv/installed-dev
 	$(BIN)/octave-compat doctor || $(BIN)/octave-compat install-octave
