@@ -1,5 +1,6 @@
 """Translations are run beside Octave, at every size that their inputs allow."""
 
+import re
 import runpy
 from pathlib import Path
 
@@ -75,7 +76,8 @@ def test_a_script_prints_what_octave_prints(octave, tmp_path, monkeypatch, capsy
     wrapped = "function lambda = fit(data)" + body.replace("data = load('points.txt');", "")
     function = MFunction.from_text(wrapped, neighbours={"misfit.m": misfit})
     (outcome,) = octave.call(function, [(data,)], nargout=1, capture=True)
-    assert capsys.readouterr().out == outcome.printed
+    # Some builds of Octave warn, in `fminunc`, of a library that they lack.
+    assert capsys.readouterr().out == re.sub(r"(?m)^warning: .*\n", "", outcome.printed)
     assert same(outcome.values[0], variables[results["fit.m"].variables["lambda"]])
 
 
