@@ -111,7 +111,7 @@ class Checker:
         loose = check(Rules(rtol=1e-4 if solvers else None, up_to_sign=bool(signless)))
         why = [f"{name} may stop at a slightly different point in Python." for name in solvers]
         why += [f"{name} may choose other signs in Python." for name in signless]
-        return replace(loose if loose.verified else result, notes=(*loose.notes, *why))
+        return replace(loose, notes=(*loose.notes, *why))
 
     def _check_run(self, file: str, variables: Mapping[str, str], on: str) -> Result:
         original = self.planner.original(file)

@@ -15,7 +15,7 @@ from octave_compat.porting.stand_ins import own_files
 from octave_compat.process import Room
 from octave_compat.values import Arguments, Stopped
 from octave_compat.verification import Key, Port, Reference, Rules, Verdict, verify_function
-from octave_compat.verification.display import octave_call
+from octave_compat.verification.display import count, octave_call
 from octave_compat.verification.judging import verdict_of
 from octave_compat.verification.port import Missing
 from octave_compat.verification.python.layout import FLAT, KEPT, Layout
@@ -27,6 +27,7 @@ from octave_compat.verification.trial import examine
 CASE_COUNTS = (2000, 500, SAMPLE, 60, 20, 10)
 SECONDS = 1.0  # of Octave's time, for a function's drawn cases, and again for its recorded calls
 CALL_SECONDS = 10.0
+ARBITRARY = 3  # cases, each of which is right once its inputs move by a hair
 
 
 class DataLauncher(PlainLauncher):
@@ -99,11 +100,17 @@ class Returns:
             return Verdict(key.signature.name, "missing", cause=missing.cause)
         for layout in layouts(key.signature.forms):
             trial = examine(key, replace(runner, layout=layout))
-            if trial.failures:
-                return verdict_of(key, trial)
+            if trial.failures and not _is_arbitrary(verdict := verdict_of(key, trial), key.rules):
+                return verdict
         self.reference.require_usable(len(self._batch.usable), self._batch.set_aside)
         if self._drawn:
-            return verify_function(self.reference, port, self._drawn)
+            verdict = verify_function(self.reference, port, self._drawn)
+            if not _is_arbitrary(verdict, key.rules):
+                return verdict
+            aside = f"{count(verdict.failed, 'edge case')} set aside, where the vectors are not unique"
+            return Verdict(
+                verdict.name, "same", cases=verdict.cases - verdict.failed, rules=[*verdict.rules, aside]
+            )
         return Verdict(key.signature.name, "same", cases=len(self._batch.usable), rules=key.rules.describe())
 
     def _runner(self, port: Port) -> PythonRunner:
@@ -130,6 +137,12 @@ class Returns:
             return self.reference.answer([Case(other) for start in small for other in _reshaped(start)]).key
         except UnusableReference:
             return None
+
+
+def _is_arbitrary(verdict: Verdict, rules: Rules) -> bool:
+    """Whether all that differs is the choice of vectors for a repeated singular value or eigenvalue."""
+    is_tie = verdict.status == "edge" and verdict.cause is not None and verdict.cause.kind == "tie"
+    return bool(rules.signless) and is_tie and verdict.failed <= ARBITRARY
 
 
 def _reshaped(arguments: Arguments) -> Iterator[Arguments]:
