@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -54,7 +54,8 @@ class Computed:
     names: tuple[str, ...] = ()
 
 
-ANY_REAL = Reals(Expression.of(-10), Expression.of(10))
+DEFAULT_REACH = 10
+ANY_REAL = Reals(Expression.of(-DEFAULT_REACH), Expression.of(DEFAULT_REACH))
 ANY_SIZE = Wholes(Expression.of(1), Expression.of(8))
 
 
@@ -140,6 +141,17 @@ class Declaration:
     def bounds(self) -> frozenset[str]:
         """The names that sizes and ranges use."""
         return frozenset(name for item in self.items if not item.is_computed for name in item.needs)
+
+    @cached_property
+    def unranged(self) -> list[int]:
+        """The positions of the reals that were given no range."""
+        return [position for position, item in enumerate(self.items) if item.domain is ANY_REAL]
+
+    def widened(self, reach: float) -> "Declaration":
+        """The same, but that the reals with no range of their own lie in `[-reach,reach]`."""
+        wide = Reals(Expression.of(-reach), Expression.of(reach))
+        items = (replace(item, domain=wide) if item.domain is ANY_REAL else item for item in self.items)
+        return replace(self, items=tuple(items))
 
     def __str__(self) -> str:
         return self.text

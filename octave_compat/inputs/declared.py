@@ -11,7 +11,7 @@ import numpy as np
 from octave_compat.errors import InputError
 from octave_compat.inputs import numbers
 from octave_compat.inputs.case import FIRST_BATCH, Case, Fails, size_in_bytes
-from octave_compat.inputs.declaration import Declaration
+from octave_compat.inputs.declaration import DEFAULT_REACH, Declaration
 from octave_compat.inputs.drawing import Drawing
 from octave_compat.inputs.edges import Edge, edges_of
 from octave_compat.inputs.sheet import Origin
@@ -26,6 +26,10 @@ LARGEST_BATCH = 2000
 BATCH_BYTES = 8 * 2**20
 FIRST_BATCH_BYTES = 32 * 2**20
 _FRUITLESS_TRIES = 3
+_FARTHEST = 1000
+_FARTHEST_EXPONENT = 36  # exp(-36) is lost beside 1, so a clip further out only guards against overflow
+_EXPONENTIAL = re.compile(r"exp|(sin|cos|tan)h")
+_BEYOND = "values beyond the default range"
 
 
 class DeclaredInputs:
@@ -37,7 +41,7 @@ class DeclaredInputs:
         self._session = session
         self._constants = sorted({float(constant) for constant in constants})
         self._special = numbers.special_values(self._constants)
-        self._edges = edges_of(declaration, bool(len(self._special)))
+        self._edges = edges_of(declaration, bool(len(self._special.values)))
 
     def batches(self, seed: int, count: int) -> Iterator[list[Case]]:
         """`count` cases in all. Ordinary cases and edges take turns, so a short run has both."""
@@ -74,16 +78,37 @@ class DeclaredInputs:
         cases = realise(self.declaration, self._session, variations, "special values")
         return [case for case in cases if case and self._is_sane(case)]
 
+    def beyond(self, seed: int, count: int, code: str) -> list[Case]:
+        """Up to `count` cases in which a real with no range of its own passes the constants, found in `code`."""
+        farthest = _FARTHEST_EXPONENT if _EXPONENTIAL.search(code) else _FARTHEST
+        near = [constant for constant in self._constants if DEFAULT_REACH <= constant < farthest]
+        count = self._fitting(count, FIRST_BATCH_BYTES)
+        if not (near and self.declaration.unranged and count):
+            return []
+        reach = min([np.ceil(1.25 * near[-1]), *(c for c in self._constants if c >= farthest)])
+        wide = DeclaredInputs(self.declaration.widened(reach), self._session, self._constants)
+        styles = (numbers.large, numbers.ends, numbers.constants)
+        edges = [Edge(_BEYOND, style, only=k) for style in styles for k in self.declaration.unranged]
+        cases = wide._draw(np.random.default_rng(seed), cycle(edges), count)
+        return [case for case in cases if self._reach(case) > DEFAULT_REACH]
+
+    def _reach(self, case: Case) -> float:
+        return max(
+            (np.abs(case.origin.values[k]).max(initial=0) for k in self.declaration.unranged), default=0
+        )
+
     def shrink(self, case: Case, fails: Fails, seconds: float) -> Case:
         """The simplest failing case found in the time. A case that was not drawn here comes back as it is."""
         if not isinstance(case.origin, Origin):
             return case
+        reach = self._reach(case)
+        declaration = self.declaration.widened(np.ceil(reach)) if reach > DEFAULT_REACH else self.declaration
 
         def make(variations: list[Variation]) -> list[Case | None]:
-            made = realise(self.declaration, self._session, variations, case.edge)
+            made = realise(declaration, self._session, variations, case.edge)
             return [one if one and self._is_sane(one) else None for one in made]
 
-        return Shrinker(self.declaration, make, fails, seconds, case).run()
+        return Shrinker(declaration, make, fails, seconds, case).run()
 
     def _draw(
         self, rng: np.random.Generator, edges: Iterator[Edge], count: int, sift: bool = True

@@ -26,7 +26,7 @@ class Drawing:
         session: "Session",
         rng: np.random.Generator,
         edges: list[Edge],
-        special: Array,
+        special: numbers.Special,
     ):
         self.sheet = Sheet(declaration, session, rng.integers(2**31, size=len(edges)).tolist())
         self._rng = rng

@@ -191,6 +191,7 @@ def _value_edges(items: list[Item]) -> list[Edge]:
     edges = [_WHOLES, _ZEROS, _ENDS, _LARGE, Edge("zeros", numbers.zeros), _WHOLES]
     if reals:
         edges += [Edge("exact halves", numbers.halves), Edge("small values", numbers.small)]
+        edges += [Edge("halfway values", numbers.halfway)] * 2
     if arrays:
         edges += [_TIES, Edge("values of one sign", numbers.one_sign), _TIES]
         edges += [Edge("sorted values", edit=_each(_sorted)), Edge("reversed values", edit=_each(_reversed))]

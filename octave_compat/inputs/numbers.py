@@ -12,6 +12,13 @@ _MODEST = 4.0
 _FEW_CLASSES = 16
 
 
+class Special(NamedTuple):
+    """What a function's constants make worth drawing."""
+
+    values: Array  # the constants, more than once so that they are drawn most, and their neighbours
+    steps: Array  # the grids that it may round to, halfway between whose points are exact numbers
+
+
 class Request(NamedTuple):
     """A call for the elements of several arrays of one item. `low` and `high` have an entry an element."""
 
@@ -20,7 +27,7 @@ class Request(NamedTuple):
     lengths: Array
     low: Array
     high: Array
-    special: Array  # the reference's constants and their neighbours
+    special: Special
 
     def uniform(self) -> Array:
         return self.rng.random(len(self.low))
@@ -126,6 +133,16 @@ def halves(request: Request) -> Array:
     return request.inside(np.floor(2 * values) + 0.5, _on_grid(request, values, 0.5))
 
 
+def halfway(request: Request) -> Array:
+    """Ties for rounding to other digits than the units: 0.125 is one for hundredths, and 15 for tens."""
+    if not request.is_real:
+        return _members(request)
+    values, steps = _dense(request), request.special.steps
+    step = steps[(request.uniform() * len(steps)).astype(int)]
+    nearby = request.inside((np.floor(values / step) + 0.5) * step, _on_grid(request, values, 0.125))
+    return request.inside((np.floor(2 * values) + 0.5) * step, nearby)
+
+
 def small_wholes(request: Request) -> Array:
     reach = np.where(request.each_array() < 0.5, 1, 3)
     steps = np.floor(request.uniform() * (2 * reach + 1)) - reach
@@ -166,7 +183,7 @@ def one_sign(request: Request) -> Array:
 
 
 def constants(request: Request) -> Array:
-    special = request.special
+    special = request.special.values
     special = special[
         (special >= request.low.min(initial=np.inf)) & (special <= request.high.max(initial=-np.inf))
     ]
@@ -177,8 +194,10 @@ def constants(request: Request) -> Array:
     return np.where(request.uniform() < 0.5 + request.each_array(), request.inside(chosen, values), values)
 
 
-def special_values(literals: list[float]) -> Array:
-    """The reference's constants, more than once so that they are drawn most, and the numbers around them."""
+def special_values(literals: list[float]) -> Special:
     exact = np.array([value for value in literals if 1e-100 < abs(value) < 1e100])
     beside = [exact * (1 + 2.0**-12), exact * (1 - 2.0**-12), np.rint(exact) + 1, np.rint(exact) - 1]
-    return np.concatenate([exact, exact, exact, -exact, -exact, *beside])
+    # (k + 0.5) * c is exact if c is short, and (k + 0.5) / c if 2k + 1 cancels all of c but its power of two.
+    scaled = [int(value) for value in np.abs(exact) * 1024 if value.is_integer() and value < 2**44]
+    steps = {0.5, 0.25, 0.125, *(c / 1024 for c in scaled), *(1024 / (c & -c) for c in scaled)} - {1}
+    return Special(np.concatenate([exact, exact, exact, -exact, -exact, *beside]), np.array(sorted(steps)))

@@ -16,6 +16,7 @@ STEP_LIMIT = 10_000
 
 # A quote that follows a value is a transpose, not the start of text.
 _OCTAVE_PIECE = re.compile(r"""(?<![\w)\]}.'])'(?:[^'\n]|'')*'|"(?:[^"\\\n]|\\.)*"|[A-Za-z_]\w*|.""", re.S)
+_INTERVAL = re.compile(r"([(\[])([^()\[\],;]+),([^()\[\],;]+)([)\]])")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
@@ -70,6 +71,8 @@ def _shape(reader: Reader, name: str) -> tuple[Expression, ...]:
 
 def _domain(reader: Reader) -> Reals | Wholes | Choice:
     place = reader.place
+    if (interval := _INTERVAL.match(reader.text, place)) and interval[1] + interval[4] != "[]":
+        reader.fail(f"a range includes its ends. Write [{interval[2].strip()},{interval[3].strip()}].")
     if reader.accept("{"):
         return _choice(reader)
     if reader.accept("["):

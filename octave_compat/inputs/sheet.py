@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from octave_compat.octave import Session
 
 _GENERATORS = ("rand", "randn", "rande", "randg", "randp")
+_INCURABLE = ("parse", "Octave:undefined-function")  # no other draw would fare better
 
 
 class Origin(NamedTuple):
@@ -103,6 +104,8 @@ class Sheet:
             if outcome.error:
                 self.problem = self.problem or self._blame(items, row)
                 self.usable[row] = False
+                if self.problem and outcome.error.identifier in _INCURABLE:
+                    raise self.problem
             for column, value in zip(columns, outcome.values, strict=False):
                 column[row] = value
         for position, column in zip(positions, columns, strict=True):

@@ -77,6 +77,55 @@ def test_constants_and_their_neighbours_are_drawn(declared):
     assert max(values) == 10
 
 
+@pytest.mark.parametrize(
+    ("constants", "is_tie"),
+    [
+        ([], lambda x: x * 100 % 1 == 0.5),
+        ([], lambda x: x * 1000 % 1 == 0.5),
+        ([1e5], lambda x: x * 1e5 % 1 == 0.5),
+        ([20], lambda x: x / 20 % 1 == 0.5),
+    ],
+)
+def test_ties_for_rounding_to_other_digits(declared, constants, is_tie):
+    cases = drawn(declared("x(n,1) in [-99,99]", "x", constants))
+    assert any(is_tie(case.arguments[0]).any() for case in cases if case.edge == "halfway values")
+
+
+@pytest.mark.parametrize(
+    ("constants", "code", "reach"),
+    [
+        ([15], "exp", 19),
+        ([500], "exp", 0),
+        ([15, 500], "exp", 19),
+        ([35, 40], "exp", 40),
+        ([200], "min", 250),
+    ],
+)
+def test_only_default_ranges_are_widened_past_constants(declared, constants, code, reach):
+    cases = declared("x(n,1); p in [-10,10]", "x p", constants).beyond(0, 30, code)
+    assert max((np.abs(case.arguments[0]).max() for case in cases), default=0) == reach
+    assert all(case.edge and abs(case.arguments[1]) <= 10 for case in cases)
+
+
+def test_a_case_beyond_the_default_range_is_shrunk(declared):
+    def fails(cases):
+        return [np.abs(case.arguments[0]).max() > 15 for case in cases]
+
+    case = next(case for case in declared("X(m,n)", "X", [15]).beyond(0, 30, "") if fails([case])[0])
+    smallest = declared("X(m,n)", "X").shrink(case, fails, 5)
+    assert smallest.arguments[0].size == 1 and fails([smallest])[0]
+
+
+def test_an_unknown_function_is_refused_at_the_first_draw(declared, octave, monkeypatch):
+    counts, call = [], octave.call
+    monkeypatch.setattr(
+        octave, "call", lambda f, calls, **more: counts.append(len(calls)) or call(f, calls, **more)
+    )
+    with pytest.raises(InputError, match="'no_such' undefined"):
+        drawn(declared("x = no_such(3)", "x"))
+    assert sum(counts) <= 2
+
+
 def test_every_case_is_inside_the_declaration(declared):
     text = (
         "K in 2:5; y(m,1) in 1:K; k in 2:n; v(n/2,k-2) in [0.1,0.3]; a in [-3,-1]; b(2,m,2) in [a,a+0.001];"

@@ -59,6 +59,8 @@ def test_a_range_with_a_step_is_a_set():
         ("X; y in [0 |1]", "expected ','"),
         ("X; y in |[0,Inf]", "finite"),
         ("X; y in |0.5:2", "[0.5,2]"),
+        ("X; y in |(0, 1)", "Write [0,1]"),
+        ("X; y in |[0,1)", "Write [0,1]"),
         ("X; y in |5", "a:b for whole numbers"),
         ("X; y in {|row}", "text in quotes"),
         ("X; y in {|‘a’}", "‘"),

@@ -77,6 +77,55 @@ FUNCTIONS = {
         "s = 0; while n ~= 0, s += mod(n, 2) == 0; n = floor(n/2); end",
         "n in 0:40",
     ),
+    "a modulus": ("y = f(a)", "y = mod(a + 180, 360) - 180;", "a(m,n) in [-500,500]"),
+    "nested limits": ("y = f(x)", "y = min(max(x, 0), 2^8);", "x(m,n) in [-400,400]"),
+    "a far limit of a logarithm": ("y = f(x)", "y = log(x) + min(x, 80);", "x(m,n) in [0.1,100]"),
+    "a constant beside an exponential": ("y = f(x)", "y = exp(x) + 900;", "x(m,n)"),
+    "a whole modulus": ("t = f(year)", "t = mod(year,4) == 0 && mod(year,400) ~= 0;", "year in -500:500"),
+    "digits": (
+        "s = f(n)",
+        "s = 0; while n > 0, s += mod(n,10); n = floor(n/10); end",
+        "n in -2000:2000",
+    ),
+    "a mass": ("E = f(m, v)", "E = 0.5*m*v^2;", "m; v"),
+    "a gain": ("y = f(x, k)", "y = k*x;", "x(m,n); k"),
+    "an exponent": ("y = f(x, k)", "y = x.^k;", "x(m,n); k in 0:8"),
+    "a count, says the help": ("y = f(x, k)", "% k is the number of copies.\ny = k*x;", "x(m,n); k in 0:8"),
+    "a fraction raises": ("y = f(x, k)", "assert(floor(k) >= k); y = k*x;", "x(m,n); k in 0:8"),
+    "empty": ("y = f(x)", "if isempty(x), y = 0; else y = mean(x); end", "n in 0:8; x(n,1)"),
+    "empty is refused": ("y = f(x)", "if isempty(x), error('no'); end; y = mean(x);", "x(n,1)"),
+    "empty asks for a default": ("y = f(x)", "if isempty(x), x = [1; 2]; end; y = mean(x);", "x(n,1)"),
+    "NaN": (
+        "y = f(x)",
+        "y = mean(x(~isnan(x)));",
+        "x_0(n,1); x = merge(x_0 == -1 & any(x_0 ~= -1), NaN, x_0)",
+    ),
+    "NaN is refused": ("y = f(x)", "if any(isnan(x)), error('no'); end; y = mean(x);", "x(n,1)"),
+    "complex": ("y = f(z)", "y = z'*imag(z);", "z_0(n,1); z_1(n,1); z = complex(z_0, z_1)"),
+    "a long branch": (
+        "y = f(x)",
+        "if numel(x) > 10, y = median(x); else y = mean(x); end",
+        "n in 1:17; x(n,1)",
+    ),
+    "too long is refused": ("y = f(x)", "if numel(x) > 10, error('no'); end; y = mean(x);", "x(n,1)"),
+    "a window": (
+        "y = f(x)",
+        "for i = 1:numel(x), from = max(1, i-9); y(i) = mean(x(from:i)); end",
+        "n in 1:15; x(n,1)",
+    ),
+    "either case": ("t = f(how)", "t = strcmp(lower(how), 'up');", "how in {'up','UP','other'}"),
+    "flattened": ("y = f(a)", "y = a(:);", "a(m,n)"),
+    "flattened by reshape": ("y = f(a)", "y = reshape(a, [], 1);", "a(m,n)"),
+    "flattened and counted": ("y = f(a)", "y = sum(a(:)) / numel(a);", "a(m,n)"),
+    "summed twice": ("y = f(a)", "y = sum(sum(a));", "a(m,n)"),
+    "a matrix, says the help": ("y = f(x)", "% Centre each column.\ny = x - mean(x);", "x(m,n)"),
+    "a column, says the help": ("y = f(x)", "% x is a column of data.\ny = x - mean(x);", "x(n,1)"),
+    "a plain mean": ("y = f(x)", "y = x - mean(x);", "x(n,1)"),
+    "any vector": ("y = f(x)", "x = x(:); y = cumsum(x);", "x(n,1)"),
+    "a coefficient": ("y = f(x, a)", "y = filter(a, [1 a-1], x);", "x(n,1); a"),
+    "a bias for each column": ("Y = f(X, W, b)", "Y = tanh(X*W + b);", "X(m,n); W(n,k); b(1,k)"),
+    "a bias for each row": ("Y = f(W, X, b)", "Y = W*X + b;", "W(m,n); X(n,k); b(m,1)"),
+    "one bias": ("y = f(X, w, b)", "y = tanh(X*w + b);", "X(m,n); w(n,1); b"),
     "nothing": ("A = f()", "A = eye(2);", ""),
 }
 
@@ -90,6 +139,15 @@ def inferred(octave, header, body):
 def test_finds_the_general_declaration(octave, name):
     header, body, declaration = FUNCTIONS[name]
     assert inferred(octave, header, body) == declaration
+
+
+def test_a_set_of_letters_is_no_option(octave):
+    assert "'UPPER_lower-case'" in inferred(octave, "n = f(s)", "n = sum(ismember(lower(s), 'aeiou'));")
+
+
+def test_a_syntax_error_is_reported_as_one(octave):
+    with pytest.raises(InputError, match=r"^Octave cannot read f: f\.m, line 2: .*syntax error"):
+        inferred(octave, "y = f(x)", "y = (x+;")
 
 
 def test_a_local_function(octave, tmp_path):

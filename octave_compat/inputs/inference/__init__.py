@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from octave_compat.errors import InputError
 from octave_compat.inputs.declaration import Declaration
 from octave_compat.inputs.parsing import parse_declaration
+from octave_compat.values import Raised
 
 if TYPE_CHECKING:
     from octave_compat.inputs.inference.probing import Probe
@@ -29,6 +30,8 @@ def infer_declaration(session: "Session", function: "MFunction") -> Declaration:
     probe = Probe(session, flattened)
     reason = _beyond_guessing(probe)
     text = None if reason else _guess(probe)
+    if text is None and (error := probe.fatal_error) and error.identifier == "parse":
+        raise InputError(f"Octave cannot read {function.name}: {_failure(error)}. Correct the .m file.")
     if text is None:
         raise InputError(
             f"Cannot work out the inputs of {function.name}({', '.join(function.parameters)}): "
@@ -74,6 +77,10 @@ def _beyond_guessing(probe: "Probe") -> str:
 def _what_was_tried(probe: "Probe") -> str:
     tried = f"scalars, vectors and matrices of many sizes did not work in general (calls: {probe.calls:,})"
     if error := probe.fatal_error or probe.first_error:
-        place = f"{error.file}, line {error.line}: " if error.line else ""
-        tried += f". One failure was: {place}{' '.join(error.message.split())[:300].rstrip('.')}"
+        tried += f". One failure was: {_failure(error)}"
     return tried
+
+
+def _failure(error: Raised) -> str:
+    place = f"{error.file}, line {error.line}: " if error.line else ""
+    return place + " ".join(error.message.split())[:300].rstrip(".")

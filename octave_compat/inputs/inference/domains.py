@@ -25,6 +25,12 @@ _NARROWER = [" in [0,10]", " in [0.1,10]", " in [-1,1]", " in [0,1]", " in [0.01
 _SYMMETRIC = "; @1 = (@0 + @0') / 2"
 _DEFINITE = " in [-2,2]; @1 = @0*@0' + eye(rows(@0))"
 _RISING = " in [0.1,2]; @1 = cumsum(@0)"
+_COMPLEX = "; @2@shape; @1 = complex(@0, @2)"
+# Only edges hold an exact -1, so ordinary cases stay finite. Each column keeps a number.
+_GAPS = "; @1 = merge(@0 == -1 & any(@0 ~= -1), {}, @0)"
+_GAP = "; @1 = merge(@0 == -1, {}, @0)"
+_MODERATE = 1e6
+_MODERATE_COUNT = 100
 
 # Scalars that mean nothing outside a range, though the reference runs there.
 _USUAL_RANGES = [
@@ -54,6 +60,36 @@ class Domains:
 
     def settle(self) -> float:
         """Fill in the draft's domains, and return the share of its ordinary cases that run."""
+        working = self._settle_ranges()
+        for name in self._draft.kinds:
+            if unusual := self._unusual(name):
+                trial = self._try(self._draft.text(**{name: unusual}))
+                if trial.working >= working and self._takes_gaps(name):
+                    self._draft.domains[name] = unusual
+        return working
+
+    def _unusual(self, name: str) -> str:
+        """A domain with the complex values, NaN or Inf that the source asks about, or nothing."""
+        kind, domain, tags = self._draft.kinds[name], self._draft.domains[name], self._probe.hints[name].tags
+        if kind.values or kind.whole or not re.fullmatch(r"( in \[-[^;]*)?", domain):
+            return ""
+        if "complex" in tags:
+            return domain + _COMPLEX
+        gap = self._gap(name)
+        return gap and domain + (_GAP if kind.form == "scalar" else _GAPS).format(gap)
+
+    def _gap(self, name: str) -> str:
+        return next((gap for gap in ("NaN", "Inf") if gap in self._probe.hints[name].tags), "")
+
+    def _takes_gaps(self, name: str) -> bool:
+        """False if the source looks for NaN or Inf only to refuse it."""
+        if not (gap := self._gap(name)):
+            return True
+        value = self._base[self._probe.names.index(name)].copy()
+        value.flat[0] = float(gap)
+        return not self._probe.run([self._with(name, value)])[0].error
+
+    def _settle_ranges(self) -> float:
         draft = self._draft
         ladders = {name: self._ladder(name, kind) for name, kind in draft.kinds.items()}
         draft.domains |= {name: ladder[0] for name, ladder in ladders.items() if ladder}
@@ -88,9 +124,12 @@ class Domains:
         if kind.whole and "whole" not in self._probe.hints[name].tags:
             return [f" in 1:{self._largest_index(name)}"]
         if kind.whole:
-            return [" in -20:20", " in 0:20", " in 1:20"]
+            high = self._reach(name, 20, _MODERATE) or 20
+            return [f" in {low}:{high}" for low in (-high, 0, 1)]
         shape = self._draft.shape(name)
-        ladder = [self._widest(name, kind), *_NARROWER]
+        widest = self._widest(name, kind)
+        reach = widest.startswith(" in [-") and self._reach(name, 10, _MODERATE)
+        ladder = [widest, *(f" in [{low},{reach}]" for low in (0, 0.1) if reach), *_NARROWER]
         if not shape or shape[0] != shape[1] or shape[0] == "1":
             return ladder + [_RISING] * ("1" in shape) + [" in 1:8"]
         # Narrow ranges make the eigenvalues of a few small matrices real by luck, so structure comes first.
@@ -99,24 +138,25 @@ class Domains:
         )
 
     def _widest(self, name: str, kind: Kind) -> str:
-        if reach := self._reach(name, 10):
-            return f" in [-{reach:g},{reach:g}]"
         is_iterative = (
             any(k.form == "scalar" and k.whole for k in self._kinds) or "while" in self._probe.called
         )
         usual = _USUAL_RANGES + [(r"alpha|eta", " in [0.001,0.1]")] * is_iterative
         matches = [domain for pattern, domain in usual if re.fullmatch(pattern, name, re.IGNORECASE)]
-        return matches[0] if matches and kind.form == "scalar" else ""
+        if matches and kind.form == "scalar" and not self._reach(name, 10, 0):
+            return matches[0]
+        reach = self._reach(name, 10, _MODERATE)
+        return f" in [-{reach},{reach}]" if reach else ""
 
-    def _reach(self, name: str, default: float) -> float:
-        """A round number beyond all that the parameter is compared with, or 0 if `default` is."""
-        largest = max(
-            (abs(value) for value in self._probe.hints[name].thresholds if abs(value) < 1e9), default=0
-        )
+    def _reach(self, name: str, default: float, moderate: float) -> int:
+        """A round number beyond its thresholds and its constants up to `moderate`, or 0 if `default` is."""
+        hints = self._probe.hints[name]
+        met = [abs(value) for value in hints.constants if abs(value) <= moderate]
+        largest = max([0, *met, *(abs(value) for value in hints.thresholds if abs(value) < 1e9)])
         if largest < default:
             return 0
         unit = 10 ** math.floor(math.log10(largest))
-        return math.ceil(1.25 * largest / unit) * unit
+        return int(math.ceil(1.25 * largest / unit) * unit)
 
     def _with(self, name: str, value: Value, base: Arguments | None = None) -> Arguments:
         return tuple(
@@ -133,8 +173,8 @@ class Domains:
         """A whole scalar that is tied to no size may be larger than sizes are, and perhaps 0."""
         axis = axis_name(name, 0)
         if axis not in self._sizes:
-            high = self._reach(name, 40) or 40
-            return [f" in -{high:.0f}:{high:.0f}", f" in 0:{high:.0f}", f" in 1:{high:.0f}", " in 1:8"]
+            high = self._reach(name, 40, _MODERATE) or 40
+            return [*(f" in {low}:{high}" for low in (-high, 0, 1)), " in 1:8"]
         group = next((group for group in self._draft.relations.groups if group.axes == [axis]), None)
         others = self._draft.text(**{name: ""})
         is_labels_end = any(k.whole and k.form != "scalar" for k in self._kinds)
@@ -144,7 +184,9 @@ class Domains:
         if least == 1:
             outcome = self._probe.run([self._with(name, 0)])[0]
             least -= is_finite(outcome) and all(value.size for value in numbers_in(outcome))
-        high = self._reach(name, 8) or (self._lone_count_end() if len(self._kinds) == 1 else 8)
+        usual = self._lone_count_end() if len(self._kinds) == 1 else 8
+        moderate = 0 if "recursion" in self._probe.called else _MODERATE_COUNT
+        high = max(self._reach(name, 8, 0) or usual, self._reach(name, 8, moderate))
         return [f" in {least}:{end:.0f}" for end in dict.fromkeys([max(high, least + 4), least + 4])]
 
     def _lone_count_end(self) -> int:
@@ -180,7 +222,7 @@ class Domains:
             trial = first or self._try(self._draft.text(**{name: domain}), only=name)
             first = None
             # Where 0 is the end that matters, log(0) is a reason to stay clear of it.
-            if domain in (" in [0,10]", " in [0,1]") and domain != ladder[0] and not trial.is_finite:
+            if domain.startswith(" in [0,") and domain != ladder[0] and not trial.is_finite:
                 continue
             faults = (trial.raises, trial.is_complex)
             if faults < best[0]:
@@ -194,7 +236,8 @@ class Domains:
         try:
             declaration = parse_declaration(text, probe.function.parameters)
             rng = np.random.default_rng(0)
-            cases = Drawing(declaration, probe.session, rng, _ORDINARY + _EXTREME, np.zeros(0)).cases()
+            special = numbers.special_values([])
+            cases = Drawing(declaration, probe.session, rng, _ORDINARY + _EXTREME, special).cases()
         except InputError:
             cases = []
         calls = [self._harmless(case.arguments, only) if only else case.arguments for case in cases]

@@ -43,10 +43,11 @@ class Draft:
         anchor = min(group.axes, key=lambda axis: (not is_count(axis), sizes[axis]))
         name = owner(anchor) if is_count(anchor) else next(self._fresh)
         least = sizes[anchor] - group.slack
-        limit = f" in {least}:{max(self._largest, least + 4)}"
+        longest = group.longest if self._largest == _LARGEST else 0
+        limit = f" in {0 if group.may_be_empty else least}:{max(self._largest, least + 4, longest)}"
         if is_count(anchor):
             self.domains[name] = limit
-        elif least > 1 or self._largest < _LARGEST:
+        elif limit != f" in 1:{_LARGEST}":
             self._limits.append(name + limit)
         for axis in group.axes + group.at_most + group.at_least:
             length = _plus(name, sizes[axis] - sizes[anchor])
@@ -70,12 +71,16 @@ class Draft:
         return length if re.fullmatch(r"\w+", length) else f"({length})"
 
     def text(self, **changed: str) -> str:
-        """The declaration, with some domains changed. A domain may compute the parameter, `@1`, from `@0`."""
+        """The declaration, with some domains changed. A domain may compute the parameter, `@1`, from `@0`.
+
+        It may draw a second array of the same shape, as `@2@shape`.
+        """
         items = []
         for name, domain in (self.domains | changed).items():
             shape = f"({','.join(self.shape(name))})" if self.shape(name) else ""
             if "@0" in domain:
-                items.append(f"{name}_0{shape}{domain.replace('@0', f'{name}_0').replace('@1', name)}")
+                text = f"@0@shape{domain}".replace("@shape", shape).replace("@1", name)
+                items.append(text.replace("@0", f"{name}_0").replace("@2", f"{name}_1"))
             else:
                 items.append(name + shape + domain)
         return "; ".join(self._limits + items)

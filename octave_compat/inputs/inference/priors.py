@@ -7,7 +7,7 @@ from octave_compat.inputs.declaration import IGNORED
 from octave_compat.inputs.inference.hints import Hints, is_function_name
 
 AXES = {"scalar": (), "column": (0,), "row": (1,), "matrix": (0, 1), "pages": (0, 1, 2)}
-_ARRAY_TAGS = {"array", "vector", "matrix", "row", "flattened", "along", "pages"}
+_ARRAY_TAGS = {"array", "vector", "numel", "matrix", "row", "flattened", "along", "pages"}
 
 COUNT_NAME = re.compile(
     r"[mnkNK]|num_?[a-zA-Z]\w*|n(_\w+|[A-Z]\w+)|\w*(iters?|iterations|steps|epochs|count|degree|size|order)"
@@ -25,6 +25,8 @@ _VECTOR_NAME = re.compile(
 )
 _MATRIX_NAME = re.compile(r"(?![XY]\d$)[A-Z]\w*|\w*(data|img|image|mat|matrix|grid|points|features|samples)")
 _ROW_NAME = re.compile(r"mu|sigma|means?|stds?|row")
+_FORM_WORDS = {"matrix": "matrix", "column": "vector", "row": "row vector"}
+_WHOLE_WORDS = "integer|whole number|number of|count|first|1 to"
 
 _HANDLES = ("@(x) x.^3 - 2*x + 0.5", "@(x) sum(x(:).^2 + sin(x(:)))", "@(t, x) sin(t) - 0.5*x")
 _TEXTS = ("Hello, World", "a", "  two  words ", "level", "Room 101: 3.5 kg!", "UPPER_lower-case")
@@ -49,7 +51,7 @@ def kinds_of(name: str, hints: Hints, called: set[str], help_text: str) -> list[
     if hints.pieces:
         kinds.append((-1.0, Kind("unrolled", formula="+".join(hints.pieces.values()))))
     for form, cost in _form_costs(name, hints, called, help_text).items():
-        whole = _is_whole(name, hints, form)
+        whole = _is_whole(name, hints, form, called, help_text)
         kinds.append((cost, Kind(form, whole)))
         if form in ("scalar", "column"):
             kinds.append((cost + 1.3, Kind(form, not whole)))
@@ -60,6 +62,7 @@ def _choices(hints: Hints) -> tuple[str | float, ...]:
     texts = [option for option in hints.options if isinstance(option, str)]
     numbers = [option for option in hints.options if isinstance(option, float)]
     if texts and not is_array(hints):
+        texts += [text.swapcase() for text in texts if "caseless" in hints.tags]
         return (*dict.fromkeys(texts), "other")  # the last one reaches an `otherwise`
     if texts or "text" in hints.tags:
         return _TEXTS
@@ -102,14 +105,19 @@ def _form_costs(name: str, hints: Hints, called: set[str], help_text: str) -> di
         costs["scalar"] = min(costs["scalar"], 0.4)  # a time, a threshold or a weight
     costs["scalar"] += 2.0 * is_array(hints)
     costs["row"] -= 0.4 * bool("row" in tags or _ROW_NAME.fullmatch(name))
-    costs["matrix"] -= 0.7 * bool(
-        tags & {"matrix", "along"} or ("flattened" in tags and "vector" not in tags)
-    )
-    costs["matrix"] += 0.5 * ("vector" in tags) - 0.3 * ("rows" in tags)
-    for form, word in (("matrix", "matrix"), ("column", "vector"), ("row", "row vector")):
-        said = rf"\b{word},? {re.escape(name)}\b|\b{re.escape(name)} (is|be) an? ([\w-]+ ){{0,3}}{word}"
-        costs[form] -= 0.5 * bool(re.search(said, help_text))
+    # numel suggests a vector, but not in sum(a(:)) / numel(a).
+    is_vector = "vector" in tags or ("numel" in tags and not ("flattened" in tags and name.isalpha()))
+    costs["matrix"] -= 0.7 * bool(tags & {"matrix", "along"} or ("flattened" in tags and not is_vector))
+    costs["matrix"] += 0.5 * is_vector - 0.3 * ("rows" in tags)
+    for form, words in _FORM_WORDS.items():
+        costs[form] -= 0.5 * _is_described(name, words, help_text)
+    costs["matrix"] -= 0.5 * bool(re.search(rf"\b(column|row)s? of {name}\b", help_text))
     return costs | ({"pages": -0.5} if "pages" in tags else {})
+
+
+def _is_described(name: str, words: str, help_text: str) -> bool:
+    after = r"( (is|(can |may |must )?be) (an?|the) |\s*[-:]\s+)([\w-]+ ){0,3}"
+    return bool(re.search(rf"\b({words}),? {name}\b|\b{name}{after}({words})", help_text))
 
 
 _SCALAR_WORK = {
@@ -134,10 +142,15 @@ _SCALAR_WORK |= {"abs", "sqrt", "exp", "log", "sin", "cos", "tan", "atan2", "mod
 _SCALAR_WORK |= {"for", "floor", "ceil", "round", "fix", "sign", "gcd", "lcm"}
 
 
-def _is_whole(name: str, hints: Hints, form: str) -> bool:
+def _is_whole(name: str, hints: Hints, form: str, called: set[str], help_text: str) -> bool:
     if hints.tags & {"index", "whole", "label"}:
         return True
-    return form == "scalar" and bool("count" in hints.tags or COUNT_NAME.fullmatch(name))
+    # One letter says little: m may be a mass and k a gain. If a fraction raises, whole is the next guess.
+    is_counted = (
+        "counted" in hints.tags or "recursion" in called or _is_described(name, _WHOLE_WORDS, help_text)
+    )
+    is_named = COUNT_NAME.fullmatch(name) and (len(name) > 1 or is_counted)
+    return form == "scalar" and bool("count" in hints.tags or is_named)
 
 
 def labels_of(name: str, hints: Hints, called: set[str], source: str) -> tuple[float, ...]:

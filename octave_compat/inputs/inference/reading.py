@@ -14,13 +14,16 @@ if TYPE_CHECKING:
 
 _CALL_DEPTH = 3
 _CALL_LIMIT = 40
+_OF_A_MATRIX = re.compile(
+    r"\b((each|every|per) (column|row)|(column|row)-?wise|of an? matrix)\b", re.IGNORECASE
+)
 
 
 def read_hints(function: "MFunction") -> tuple[dict[str, Hints], set[str]]:
     """The hints for each parameter, and all that is called on the way, with `while` and `.*` as calls."""
     reader = _Reader(function)
     flows = [
-        Flow(name, True, frozenset({name}), frozenset({name}), axis_name(name, 0))
+        Flow(name, True, frozenset({name}), frozenset({name}), axis_name(name, 0), scaled=frozenset({name}))
         for name in function.parameters
     ]
     # Where we cannot read the source, guessing goes on without its help.
@@ -29,7 +32,13 @@ def read_hints(function: "MFunction") -> tuple[dict[str, Hints], set[str]]:
         reader.call(
             function.name if function.name in reader.functions else next(iter(reader.functions)), flows
         )
-    return {name: reader.evidence.hints[name] for name in function.parameters}, reader.evidence.called
+    hints = {name: reader.evidence.hints[name] for name in function.parameters}
+    copied = [one for one in hints.values() if "copied" in one.tags]
+    for one in copied if len(copied) > 1 else ():
+        one.tags.add("vector")  # u = x(:) and v = y(:) line two vectors up
+    if len(hints) == 1 and _OF_A_MATRIX.search(function.help):
+        hints[function.parameters[0]].tags.add("along")
+    return hints, reader.evidence.called
 
 
 class _Reader:
@@ -75,7 +84,13 @@ class _Reader:
                 values = self._flow(node.values)
                 self.evidence.called.add("for")
                 self.evidence.tag("row", values)
-                self._variables[name] = Flow(values.part_of, valued=values.valued, counts_to=values.counts_to)
+                self._variables[name] = Flow(
+                    values.part_of,
+                    valued=values.valued,
+                    counts_to=values.counts_to,
+                    scaled=values.scaled,
+                    span=values.span,
+                )
                 self._run(node.body)
             case nodes.Switch():
                 subject = self._flow(node.subject)
@@ -107,7 +122,7 @@ class _Reader:
         match node:
             case nodes.Number() if re.fullmatch(r"[\d.]+(e[-+]?\d+)?", node.text, re.IGNORECASE):
                 value = float(node.text)
-                return Flow(constant=value, size=f"{value:.0f}" if value.is_integer() else "")
+                return Flow(constant=value, size=f"{value:.0f}" if value.is_integer() else "", span=value)
             case nodes.String():
                 return Flow(constant=node.value)
             case nodes.Name():
@@ -137,7 +152,10 @@ class _Reader:
         owners = {part.part_of for part in parts if part.part_of}
         for part in parts if isinstance(node, nodes.Matrix) else ():
             self.evidence.tag("extended", part)
-        return Flow(owners.pop()) if isinstance(node, nodes.Matrix) and len(owners) == 1 else Flow()
+        if not isinstance(node, nodes.Matrix):
+            return Flow()
+        listed = frozenset().union(*(part.valued for part in parts if len(parts) > 1))
+        return Flow(owners.pop() if len(owners) == 1 else "", listed=listed)
 
     def _range(self, node: nodes.Range) -> Flow:
         first, last = self._flow(node.first), self._flow(node.last)
@@ -145,7 +163,10 @@ class _Reader:
         is_whole = isinstance(step.constant, float) and step.constant.is_integer()
         for flow in (first, step, last):
             self.evidence.tag("count" if is_whole else "scalar", flow)
-        return Flow(counts_to=(last.part_of if last.is_all else "?") if is_whole else "")
+        return Flow(
+            counts_to=(last.part_of if last.is_all else "?") if is_whole else "",
+            span=max(first.span, step.span, last.span),
+        )
 
     def _assign(self, node: nodes.Assign) -> Flow:
         value = self._flow(node.value)
@@ -154,16 +175,20 @@ class _Reader:
             case nodes.Index(target=nodes.Name(name="size"), arguments=[array]) if len(node.targets) == 2:
                 self.evidence.tag("matrix", flow := self._flow(array))
                 values = [Flow(size=axis_name(flow.part_of, axis) if flow.is_all else "") for axis in (0, 1)]
-            case nodes.Index(arguments=[nodes.Colon()]) if value.part_of:
-                self.evidence.hints[value.part_of].tags.add(
-                    "vector"
-                )  # x = x(:) is how a function takes any vector
+            case nodes.Index(target=source, arguments=[nodes.Colon()]) if value.part_of:
+                # x = x(:) is how a function takes any vector.
+                is_itself = getattr(node.targets[0], "name", "") == getattr(source, "name", None)
+                self.evidence.hints[value.part_of].tags.add("vector" if is_itself else "copied")
         for target, flow in zip(node.targets, [*values, *[Flow()] * len(node.targets)], strict=False):
             match target:
                 case nodes.Name(name=name):
                     # A parameter is often given a default, or updated, on one path only.
                     old = self._variables.get(name)
-                    if not (old and old.is_all and flow.part_of != old.part_of):
+                    if old and old.is_all and flow.part_of != old.part_of:
+                        self.evidence.tag(
+                            "defaulted", Flow() if old.part_of in flow.valued | flow.scaled else old
+                        )
+                    else:
                         self._variables[name] = flow
                 case nodes.Index(target=nodes.Name(name=name)):
                     self._variables.setdefault(name, Flow())
@@ -179,20 +204,28 @@ class _Reader:
         if not (target.is_all and is_function_name(target.part_of)):
             for subscript in subscripts:
                 self.evidence.tag("index", subscript)
-        return Flow(target.part_of, valued=target.valued)
+        return Flow(target.part_of, valued=target.valued, scaled=target.scaled)
 
     def _function(self, name: str, argument_nodes: list[nodes.Expression]) -> Flow:
         arguments = [self._flow(node) for node in argument_nodes]
         self.evidence.called.add(name)
         if not arguments:
             return Flow()
-        if name.startswith(("strcmp", "strncmp")) or name in ("ismember", "isequal"):
+        if name == "ismember" and isinstance(arguments[-1].constant, str):
+            self.evidence.tag("text", arguments[0])  # the letters of a set are no option
+        elif name.startswith(("strcmp", "strncmp")) or name in ("ismember", "isequal"):
             for argument, other in zip(arguments[:2], reversed(argument_nodes[:2]), strict=True):
                 self._compare(argument, other)
         elif name == "reshape" and arguments[0].part_of:
             self._note_reshape(arguments[0].part_of, argument_nodes, arguments)
         elif any(argument.part_of or argument.valued for argument in arguments):
             self.call(name, arguments)
+        if name not in self.functions:
+            self.evidence.note_builtin(name, arguments)
+        match argument_nodes:
+            case [nodes.Index(target=nodes.Name(name=inner), arguments=[nodes.Name(name=array)])]:
+                if inner == name and name in ("sum", "mean", "max", "min", "any", "all"):
+                    self.evidence.tag("matrix", self._variables.get(array, Flow()))  # as in sum(sum(a))
         return self.evidence.call(name, arguments)
 
     def _note_reshape(self, name: str, argument_nodes: list[nodes.Expression], arguments: list[Flow]) -> None:
@@ -204,7 +237,13 @@ class _Reader:
                     "?" if isinstance(node, nodes.Matrix) else flow.size
                     for node, flow in zip(others, arguments[1:], strict=True)
                 ]
-        if len(sizes) > 1 and all(sizes) and not any(re.search(rf"\b{name}__", size) for size in sizes):
+        if (
+            len(sizes) == 2
+            and "1" in sizes
+            and set(sizes) & {"?", f"{axis_name(name, 0)}*{axis_name(name, 1)}"}
+        ):
+            self.evidence.tag("flattened", arguments[0])
+        elif len(sizes) > 1 and all(sizes) and not any(re.search(rf"\b{name}__", size) for size in sizes):
             factors = [size if re.fullmatch(r"[\w?*]+|\([^()]*\)", size) else f"({size})" for size in sizes]
             place = "" if arguments[0].is_all else str(argument_nodes[0].start)
             self.evidence.hints[name].pieces[place] = "*".join(factors).replace("?", axis_name(name, 0))

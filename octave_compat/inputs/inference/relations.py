@@ -13,6 +13,7 @@ from octave_compat.inputs.inference.priors import SIZE_NAME
 from octave_compat.inputs.inference.probing import Kinds, Probe, Sizes, is_finite
 
 _STEP = 2
+_PASSED = 6  # the default sizes go well past a length up to this
 _ALL_SUBSETS = 12
 
 
@@ -24,6 +25,8 @@ class Group:
     at_most: list[str] = field(default_factory=list)  # counts that may be anything up to the others
     at_least: list[str] = field(default_factory=list)  # axes that may be any longer than the others
     slack: int = 0  # how much shorter than in the first working sizes it can be
+    may_be_empty: bool = False
+    longest: int = 0  # how long it must get to pass a length that the source names
 
 
 class Relations:
@@ -44,6 +47,8 @@ class Relations:
             self._loosen(group)
         self._tighten()
         self._find_slack()
+        for group in self.groups:
+            self._find_extremes(group)
 
     @property
     def _ordered(self) -> list[str]:
@@ -141,6 +146,27 @@ class Relations:
             if self._is_spelt_out(group, shortest - group.slack):
                 self.sizes = self.moved(axes, -group.slack)
                 self.groups.remove(group)
+
+    def _find_extremes(self, group: Group) -> None:
+        """Reach the branches that the source has for empty arrays and for long ones, if they run."""
+        axes = group.axes + group.at_most + group.at_least
+        shortest = min(self.sizes[axis] for axis in group.axes)
+        arrays = [(axis, self._probe.hints[owner(axis)]) for axis in group.axes if not self.is_count(axis)]
+
+        def runs(length: int) -> bool:
+            sizes = self.moved(axes, length - shortest)
+            return is_finite(self._probe.run([self._probe.arguments(self._kinds, sizes)])[0])
+
+        # An empty argument that is replaced stands for one left out, which a port may well spell None.
+        is_tested = any(
+            hints.tags & {"empty", "defaulted"} == {"empty"}
+            and (axis.endswith("0") or axis_name(owner(axis), 0) not in self.sizes)
+            for axis, hints in arrays
+        )
+        group.may_be_empty = is_tested and shortest - group.slack == 1 and runs(0)
+        extent = max((hints.extents.get(int(axis[-1]), 0) for axis, hints in arrays), default=0)
+        if extent > max(_PASSED, shortest - group.slack) and runs(longest := int(1.5 * extent) + 2):
+            group.longest = longest
 
     def _is_spelt_out(self, group: Group, length: int) -> bool:
         """Whether the source names each element, as a cross product does, and would ignore any more."""
