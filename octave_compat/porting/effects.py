@@ -109,11 +109,14 @@ class Original:
         forms = (Form("scalar", True), *map(Form.of, zip(*self.cases, strict=True)))
         signature = Signature(name, (), (_WORDS, _NUMBERS, *names, _PLOTS), forms)
         key = Key(signature, rules, cases, list(map(values, self.runs)))
-        noise = Noise(key, _Probes(digested, self._session, self._runner, seconds, self._is_slow))
+        probes = _Probes(digested, self._session, self._runner, seconds, self._is_slow)
+        noise = Noise(key, probes)
         key.measurer = None if any(run.error for run in ported) else noise
         numbers = [at % len(cases) for at in range(len(ported))]
         outcomes = [Outcome(() if run.error else values(run, variables), run.error) for run in ported]
         if failures := key.failures(numbers, outcomes):
+            if failures[0].kind == "shape" and probes.words - {expected[0] for expected in key.expected}:
+                return Result("not checked", "the lines that the original prints change with rounding")
             at = next(at for at, outcome in enumerate(outcomes) if outcome is failures[0].outcome)
             return self._difference(name, key, failures[0], ported[at])
         if len(noise.blurred) > len(cases) / 2:
@@ -166,6 +169,7 @@ class _Probes(Probes):
     ):
         super().__init__(session, runner, OUTPUTS, seconds + 2)
         self._digest, self._is_late = digest, is_slow
+        self.words: set[str] = set()  # the printed texts, less their numbers, when the inputs were moved
 
     def shake(self, cases: list[Arguments], shake: int) -> list[Outcome]:
         outcomes = [] if self._is_late else list(map(self._digest, super().shake(cases, shake)))
@@ -173,7 +177,9 @@ class _Probes(Probes):
         return outcomes
 
     def move(self, cases: list[Arguments], wholes: bool) -> list[Outcome]:
-        return list(map(self._digest, super().move(cases, wholes)))
+        outcomes = list(map(self._digest, super().move(cases, wholes)))
+        self.words |= {each.values[0] for each in outcomes if each.values}
+        return outcomes
 
 
 def _is_value(value: Value) -> bool:

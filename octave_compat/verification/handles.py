@@ -90,7 +90,7 @@ def python_function(handle: Handle, signature: Signature) -> Callable[..., Value
         for name, item in sorted(handle.captured.items())
     }
     if (name := _name(handle)) not in signature.neighbours:
-        return translate_handle(Handle(handle.source, captured))
+        return _called_as(handle, translate_handle(Handle(handle.source, captured)))
     translated = _loader(tuple(signature.neighbours.items())).load(f"{name}.py", name)
 
     def function(*arguments: Value) -> Value:
@@ -99,6 +99,12 @@ def python_function(handle: Handle, signature: Signature) -> Callable[..., Value
             return result
         return tuple(map(_flat, result)) if isinstance(result, tuple) else _flat(result)
 
+    return _called_as(handle, function)
+
+
+def _called_as(handle: Handle, function: Callable[..., Value]) -> Callable[..., Value]:
+    """Give the function the name that `func2str` gives the handle."""
+    function.__name__ = handle.source if "(" in handle.source else handle.source.lstrip("@")
     return function
 
 
