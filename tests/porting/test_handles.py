@@ -92,7 +92,7 @@ def test_a_handle_with_no_translation_is_not_the_ports_fault(tmp_path):
 
 def test_a_wrong_translation_is_not_the_ports_fault(tmp_path, monkeypatch):
     write_files(tmp_path, {"apply.m": APPLY})
-    monkeypatch.setattr(translate, "translate_handle", lambda handle: np.cos)
+    monkeypatch.setattr(translate, "translate_handle", lambda handle: lambda x: np.cos(x))
     with pytest.raises(OctaveCompatError, match="is not the same in Python"):
         verify(tmp_path / "apply.m", lambda f, x: f(x), "f = @(x) sin(x); x", cases=10)
 
