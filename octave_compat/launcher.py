@@ -38,11 +38,19 @@ def end_with_parent(parent: int) -> None:
 
 
 class PlainLauncher:
+    """Its children start among copies of the `data` files."""
+
+    def __init__(self, data: Mapping[str, bytes] | None = None):
+        self._data = data or {}
+
     def room(self) -> Room:
         top = Path(tempfile.mkdtemp(prefix="octave-compat-")).resolve()
         room = Room(top / "inbox", top / "work")
         room.inbox.mkdir()
         room.work.mkdir()
+        for name, content in self._data.items():
+            (room.work / name).parent.mkdir(parents=True, exist_ok=True)
+            (room.work / name).write_bytes(content)
         return room
 
     def clear(self, room: Room) -> None:

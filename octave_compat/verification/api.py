@@ -71,7 +71,10 @@ def verify(
             read_folder(Path(reference)) if is_folder else ([MFunction.read(reference, declared)], {})
         )
         wanted = [function.name for function in functions] if is_folder else []
-        with _open_port(port, Path(str(reference).partition("::")[0]), wanted) as opened:
+        launcher = PlainLauncher(
+            {name: data for each in functions for name, data in each.program.data.items()}
+        )
+        with _open_port(port, Path(str(reference).partition("::")[0]), wanted, launcher) as opened:
             opened.start()
             if is_folder:
                 verdicts = [_check_in_folder(function, opened, check) for function in functions]
@@ -137,7 +140,9 @@ def _check_in_folder(function: MFunction, port: Port, check: Callable[[MFunction
         return Verdict(function.name, "error", cause=Cause("error", str(error)))
 
 
-def _open_port(port: Location | Callable[..., Any], reference: Path, wanted: list[str]) -> Port:
+def _open_port(
+    port: Location | Callable[..., Any], reference: Path, wanted: list[str], launcher: PlainLauncher
+) -> Port:
     """`wanted` has the functions of a folder of references, and is empty for a single one."""
     if callable(port):
         return LivePort(port)
@@ -154,12 +159,12 @@ def _open_port(port: Location | Callable[..., Any], reference: Path, wanted: lis
         in_octave = [
             name for name, place in places.items() if reference.resolve() not in (place, place.parent)
         ]
-        return Port(folder, PlainLauncher(), folder.with_suffix(*PYTHON) or in_octave, names, wanted)
+        return Port(folder, launcher, folder.with_suffix(*PYTHON) or in_octave, names, wanted)
     if not path.is_file():
         raise InputError(f"There is no file or folder {spec}. Check the path.")
     if not path.name.lower().endswith(PYTHON + OCTAVE):
         raise InputError(f"{spec} is not a .py, .ipynb or .m file. Save the port as one of those.")
     folder = Folder(path.parent, depth=1)
     if wanted:
-        return Port(folder, PlainLauncher(), [path.name], wanted=wanted)
-    return Port.of_file(folder, path.name, PlainLauncher(), names)
+        return Port(folder, launcher, [path.name], wanted=wanted)
+    return Port.of_file(folder, path.name, launcher, names)

@@ -141,6 +141,13 @@ def test_an_ambiguous_name_is_a_question(check, tmp_path):
     assert verify(tmp_path / "original/costFunction.m", f"{tmp_path}/port.py::cost", INPUTS, cases=20)
 
 
+def test_both_sides_get_a_copy_of_the_references_data(check, write):
+    table = write("original/table.txt", "2")
+    reference = "y = f(x), y = load('table.txt') * x; k = fopen('table.txt', 'a'); fputs(k, ' '); fclose(k);"
+    assert check(reference, "def f(x):\n return np.loadtxt('table.txt') * x", "x", cases=20).same
+    assert table.read_text() == "2"
+
+
 def test_names():
     for name in (
         "cost_function_reg",
