@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from octave_compat.grading.extra_cases import BY_HAND
 from octave_compat.grading.names import Use
 from octave_compat.grading.records import LABELS, Mark, Status
 from octave_compat.verification import Key, Verdict
@@ -14,7 +15,6 @@ from octave_compat.verification.judging import example_of, main_failures, smalle
 from octave_compat.verification.trial import Trial
 from octave_compat.verification.verdict import Example
 
-BY_HAND = "small whole numbers"  # the kind of case that is easiest to follow
 LONGEST = 3000  # characters of any one part: a student's error message can be of any length
 
 # For these kinds of cause the sentence tells one fault from another. For the rest, the kind is the fault.

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import PurePosixPath
 
+import numpy as np
+
 from octave_compat import wire
 from octave_compat.exchange import Limit
 from octave_compat.folder import Folder
@@ -20,6 +22,7 @@ from octave_compat.process import Launcher
 from octave_compat.verification import Key, Port, Verdict
 from octave_compat.verification.choice import Missing
 from octave_compat.verification.judging import CHOICES, best_trial, verdict_of
+from octave_compat.verification.key import Failure
 from octave_compat.verification.names import distance
 from octave_compat.verification.runners import OctaveRunner
 from octave_compat.verification.sources import OCTAVE, PYTHON
@@ -27,6 +30,11 @@ from octave_compat.verification.trial import Trial
 
 # Where one answer fits this share of the ordinary cases, passing them may be luck.
 GUESSABLE = 0.8
+
+# How plain Python says what Octave says with NaN or Inf.
+_NO_NUMBER = re.compile(
+    r"ZeroDivisionError|OverflowError|ValueError: (math domain error|expected a positive input)"
+)
 
 
 def mark(scheme: Scheme, files: Files, launcher: Launcher, octave: OctaveProcess | None = None) -> Result:
@@ -54,11 +62,22 @@ def _ports(scheme: Scheme, files: Files, launcher: Launcher, octave: OctaveProce
     """One for each language, so that a starter file left in one cannot hide the answer in the other."""
     folders = sorted({PurePosixPath(name).parent for name in files})
     provided = {str(folder / name): data for folder in folders for name, data in scheme.provided.items()}
-    folder = Folder(provided | files)
+    folder = Folder(provided | _recased(files, scheme.functions) | files)
     languages = [within for suffixes in (PYTHON, OCTAVE) if (within := folder.with_suffix(*suffixes))]
     return [
         Port(folder, launcher, within, wanted=scheme.functions, octave=octave) for within in languages or [[]]
     ]
+
+
+def _recased(files: Files, functions: list[str]) -> Files:
+    """Windows and macOS take `myfun.m` and `myFun.m` for one name, but a call of `myFun` finds only the second."""
+    proper = {f"{name}.m".lower(): f"{name}.m" for name in functions}
+    paths = ((PurePosixPath(name), data) for name, data in files.items())
+    return {
+        str(path.with_name(proper[path.name.lower()])): data
+        for path, data in paths
+        if path.name.lower() in proper and path.stem not in functions
+    }
 
 
 @dataclass(frozen=True)
@@ -97,9 +116,8 @@ class _Attempt:
     @property
     def rank(self) -> tuple[int, bool]:
         """Lower is the better answer, or at least the one that the student meant."""
-        return ("right", "edge", "forbidden", "wrong", "missing").index(
-            self.status
-        ), self._cause == "template"
+        order = ("right", "edge", "forbidden", "wrong", "missing")
+        return order.index(self.status), self._cause == "template"
 
     @property
     def _cause(self) -> str:
@@ -122,7 +140,16 @@ def _attempt(rubric: Rubric, port: Port) -> _Attempt:
         return _Attempt(rubric, Verdict(rubric.name, "missing", cause=missing.cause))
     runners = [runner for choice in choices[:CHOICES] for runner in choice.runners]
     trial = best_trial(rubric.key, port, runners)
+    trial = trial._replace(failures=[each for each in trial.failures if not _has_no_answer(rubric, each)])
     return _Attempt(rubric, verdict_of(rubric.key, trial), trial)
+
+
+def _has_no_answer(rubric: Rubric, failure: Failure) -> bool:
+    """Where the reference divides by zero, the same formula must not cost marks for being in Python."""
+    error = failure.outcome.error
+    if rubric.means_nan or error is None or not _NO_NUMBER.match(error.message):
+        return False
+    return not np.isfinite(rubric.key.numbers[failure.case]).all()
 
 
 def _mark(own: _Attempt, functions: list[str], attempt: Callable[[str], _Attempt]) -> Mark:

@@ -1,22 +1,23 @@
 """From an assignment to its marking scheme. Only this step runs the reference."""
 
 import hashlib
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import islice
 from typing import Literal
 
 from octave_compat import wire
 from octave_compat.errors import InputError, OctaveCompatError, OctaveError
 from octave_compat.grading.assignment import Assignment, Task
-from octave_compat.grading.feedback import BY_HAND
+from octave_compat.grading.extra_cases import extra_cases, length
 from octave_compat.grading.marking import mark
 from octave_compat.grading.records import Files
 from octave_compat.grading.sandbox import Sandbox
 from octave_compat.grading.scheme import Rubric, Scheme, digest
-from octave_compat.inputs.case import Case, size_in_bytes
+from octave_compat.inputs.case import Case
 from octave_compat.octave import MFunction, Session
+from octave_compat.octave.outline import code_of
 from octave_compat.text import MEGABYTE, read_bytes
 from octave_compat.values import Stopped
 from octave_compat.verification import Key, Reference, Rules
@@ -24,7 +25,6 @@ from octave_compat.verification import Key, Reference, Rules
 Purpose = Literal["grading", "practice"]
 
 PROVIDED_LIMIT = 20 * MEGABYTE
-THRESHOLDS = "the reference's constants"  # a kind of case
 STRONG_SEED = 16  # characters
 
 
@@ -42,7 +42,11 @@ def prepare(
                 function = MFunction.read(assignment.source(task), task.inputs or "")
                 drawn = task if purpose == "grading" else replace(task, own_cases=())
                 key = make_key(session, function, drawn, _seed(assignment.seed, function, purpose))[1]
-            rubrics.append(Rubric(task.name, task.points, task.edge_share, task.timeout, [*task.forbid], key))
+            written = " ".join([_code(function), task.inputs or function.declaration or "", *task.own_cases])
+            means_nan = bool(re.search(r"\b(NaN|nan|Inf|inf)\b", written))
+            rubrics.append(
+                Rubric(task.name, task.points, task.edge_share, task.timeout, [*task.forbid], key, means_nan)
+            )
     return Scheme(rubrics, _provided(assignment))
 
 
@@ -50,7 +54,7 @@ def make_key(session: Session, function: MFunction, task: Task, seed: int) -> tu
     rules = Rules(task.rtol, task.atol, task.up_to_sign)
     own_cases = [_own_case(session, text) for text in task.own_cases]
     reference = Reference(session, function, task.inputs, rules, own_cases, timeout=max(10, task.timeout))
-    reference.own_cases += _small_cases(reference, seed + 1)
+    reference.own_cases += extra_cases(reference, _code(function), seed + 1, task.cases)
     key = reference.key(seed, task.cases)
     if key.signature.parameters and len(set(map(wire.encode, key.expected))) == 1:
         raise InputError(
@@ -58,26 +62,12 @@ def make_key(session: Session, function: MFunction, task: Task, seed: int) -> tu
             "Declare `inputs`, or add `own_cases`, on which the answer varies."
         )
     # Code that never ends is stopped on the first case, which is then the one that its author is shown.
-    first = min(
-        range(len(key)), key=lambda number: (bool(key.cases[number].edge), _length(key.cases[number]))
-    )
+    first = min(range(len(key)), key=lambda number: (bool(key.cases[number].edge), length(key.cases[number])))
     return reference, key.subset([first, *(number for number in range(len(key)) if number != first)])
 
 
-def _small_cases(reference: Reference, seed: int) -> list[Case]:
-    """Cheap cases that earn their place: a few to work by hand, since marking has no reference to shrink a failure
-    with, and for a function of scalars, the thresholds in its source, which 100 draws would often miss."""
-    assert reference.inputs
-    is_tiny = all(form.shape == "scalar" for form in reference.signature.forms)
-    batches = reference.inputs.batches(seed, 2000 if is_tiny else 600)
-    drawn = [case for batch in islice(batches, 2) for case in batch]
-    by_hand = sorted((case for case in drawn if case.edge == BY_HAND), key=_length)[:3]
-    thresholds = {wire.encode(case.arguments): case for case in drawn if is_tiny and case.edge == THRESHOLDS}
-    return [*by_hand, *islice(thresholds.values(), 150)]
-
-
-def _length(case: Case) -> int:
-    return size_in_bytes(case.arguments)
+def _code(function: MFunction) -> str:
+    return "\n".join(map(code_of, function.program.files.values()))
 
 
 def check_reference(assignment: Assignment, scheme: Scheme) -> None:

@@ -23,6 +23,7 @@ class Rubric:
     timeout: float
     forbid: list[str]
     key: Key
+    means_nan: bool = False  # NaN or Inf is written in the reference or its cases, so is no accident
 
 
 @dataclass(frozen=True)

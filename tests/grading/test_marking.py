@@ -13,7 +13,7 @@ from octave_compat.grading.scheme import Scheme
 
 ASSIGNMENT = """
 cases = 40
-timeout = 0.5
+timeout = 0.25
 provided = ["reference/half.m"]
 
 [functions.step]
@@ -33,9 +33,17 @@ own_cases = ["[NaN; 1]"]
 
 [functions.band]
 points = 1
-inputs = "x in [0,20]"
+inputs = "x in [0,100]"
 
 [functions.isZero]
+points = 2
+inputs = "x"
+
+[functions.isLeap]
+points = 2
+inputs = "x in 1601:2399"
+
+[functions.inverse]
 points = 2
 inputs = "x"
 """
@@ -52,13 +60,15 @@ def py(**bodies):
 
 STEP, STEPS = m("step", "y = double(x >= 0);"), m("steps", "y = sum(step(x)(:));")
 ROTATE, IS_ZERO = m("rotate", "y = 1i * x;"), m("isZero", "y = x == 0;")
-BAND = m("band", "y = 3 * (x >= 2) + 4 * (x >= 7.5) + 12 * (x >= 11.25);")
+BAND = m("band", "y = 3 * (x >= 2) + 4 * (x >= 7.5) + 12 * (x >= 81.25);")
+OTHERS = m("isLeap", "y = ~mod(x, 4) && (mod(x, 100) || ~mod(x, 400));") | m("inverse", "y = 1 / x;")
+OTHERS |= m("half", "y = x / 2;")
 
 
 @pytest.fixture(scope="module")
 def assignment(tmp_path_factory):
     folder = tmp_path_factory.mktemp("marking")
-    write_files(folder / "reference", STEP | STEPS | ROTATE | IS_ZERO | BAND | m("half", "y = x / 2;"))
+    write_files(folder / "reference", STEP | STEPS | ROTATE | IS_ZERO | BAND | OTHERS)
     write_files(folder, {"assignment.toml": ASSIGNMENT})
     return read_assignment(folder / "assignment.toml")
 
@@ -71,14 +81,14 @@ def scheme(assignment):
 @pytest.fixture(scope="module")
 def marks(assignment, scheme):
     with Sandbox(Limits(memory=200 * 2**20), hidden=[assignment.reference]) as sandbox:
-        yield lambda files: {one.function: one for one in mark(scheme, files, sandbox).marks}
+        yield lambda files, by=scheme: {one.function: one for one in mark(by, files, sandbox).marks}
 
 
 def test_right_answers_earn_everything_in_any_mix_of_languages(marks):
     files = m("step", "y = half(x) >= 0 % caf\xe9") | m("steps", "y = sum(sum(x >= 0));")
     files["step.m"] = files["step.m"].decode().replace("\n", "\r\n").encode("latin-1")
     found = marks(files | py(rotate="return x * 1j", is_zero="return int(x == 0)"))
-    assert [one.points for one in found.values()] == [10, 20, 4, 0, 2]
+    assert [one.points for one in found.values()] == [10, 20, 4, 0, 2, 0, 0]
 
 
 @pytest.mark.parametrize("files", [m("step", "y = x > 0;"), py(step="return x > 0")])
@@ -116,13 +126,36 @@ def test_a_wrong_call_of_a_library_function_is_reported_as_that(marks):
 
 def test_a_helper_named_like_a_builtin_reaches_only_the_function_that_calls_it(marks):
     found = marks(m("step", "y = numel(x);") | m("numel", "y = x >= 0;") | ROTATE | STEPS | IS_ZERO)
-    assert [one.points for one in found.values()] == [10, 20, 4, 0, 2]
+    assert [one.points for one in found.values()] == [10, 20, 4, 0, 2, 0, 0]
 
 
 @pytest.mark.parametrize("signs", [(">", ">=", ">="), (">=", ">", ">="), (">=", ">=", ">")])
 def test_each_threshold_in_the_reference_is_tried(marks, signs):
-    body = "return 3 * (x {} 2) + 4 * (x {} 7.5) + 12 * (x {} 11.25)".format(*signs)
+    body = "return 3 * (x {} 2) + 4 * (x {} 7.5) + 12 * (x {} 81.25)".format(*signs)
     assert marks(py(band=body))["band"].status == "edge"
+
+
+def test_a_fault_over_much_of_the_declared_range_is_no_edge(marks):
+    body = "return 3 * (x >= 2) + 4 * (x >= 7.5) + 12 * (x >= {})"
+    assert [marks(py(band=body.format(top)))["band"].status for top in (60, 101)] == ["wrong", "wrong"]
+
+
+@pytest.mark.parametrize("body", ["return x % 4 == 0", "return x % 4 == 0 and x % 100 != 0"])
+def test_multiples_of_the_references_divisors_are_tried(marks, body):
+    assert marks(py(isLeap=body))["isLeap"].points < 2
+
+
+def test_dividing_by_zero_as_the_reference_does_costs_nothing_in_python(marks, scheme):
+    assert marks(py(inverse="return 1 / float(x)"))["inverse"].status == "right"
+    assert marks(py(inverse="return 1 / float(x) + 0 / float(x - 1)"))["inverse"].status == "edge"
+    assert [rubric.name for rubric in scheme.rubrics if rubric.means_nan] == ["rotate"]
+    meant = replace(scheme, rubrics=[replace(scheme.rubrics[-1], means_nan=True)])
+    assert marks(py(inverse="return 1 / float(x)"), meant)["inverse"].status == "edge"
+
+
+def test_a_helper_saved_in_another_letter_case_can_be_called(marks):
+    found = marks({"STEP.m": STEP["step.m"]} | STEPS)
+    assert (found["step"].points, found["steps"].points) == (10, 20)
 
 
 def test_an_own_case_is_graded(marks):
