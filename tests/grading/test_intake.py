@@ -103,6 +103,63 @@ def test_canvas(download):
     assert unassigned == ["stray.m: not named as Canvas names a student's files"]
 
 
+def test_canvas_names_in_any_script_and_files_that_start_with_a_number(download):
+    students, unassigned = download(
+        {
+            "छात्र_7_900_rms.m": b"1",
+            "student-two_8_901_2026_work.py": b"2",
+            "student03_4021_902_1_rms.m": b"3",
+            "student03_LATE_4021_903_my_fun.m.m": b"4",
+            "team_100_4022_904_work.py": b"5",
+        }
+    )
+    assert [(label, s.id, s.late, *work.files) for label, (s, work) in students.items()] == [
+        ("student-two", "8", False, "2026_work.py"),
+        ("student03", "4021", True, "1_rms.m", "my_fun.m"),
+        ("team_100", "4022", False, "work.py"),
+        ("छात्र", "7", False, "rms.m"),
+    ]
+    assert not unassigned
+
+
+def test_the_downloads_of_several_sections(download):
+    students, unassigned = download(
+        {
+            "monday.zip": zipped({"student01_1_900_rms.m": b"1"}),
+            "tuesday.zip": zipped({"student02_2_901_rms.m": b"2"}),
+            "roster.csv": b"",
+        }
+    )
+    assert files_of(students) == {"student01": {"rms.m": b"1"}, "student02": {"rms.m": b"2"}}
+    assert "roster.csv: not part of a download" in unassigned[0]
+
+
+@pytest.mark.parametrize(
+    ("files", "labels"),
+    [
+        ({"all.zip": zipped({"student01/rms.m": b"", "student02/rms.m": b""})}, ["student01", "student02"]),
+        ({f"all/student0{n}/work.py": b"def myFun(x): ..." for n in (1, 2)}, ["student01", "student02"]),
+        ({"student01.zip": b"damaged", "student02.zip": zipped({"rms.m": b""})}, ["student01", "student02"]),
+    ],
+    ids=["zip", "python", "damaged"],
+)
+def test_a_wrapped_class_is_not_taken_for_one_student(download, files, labels):
+    assert list(download(files)[0]) == labels
+
+
+def test_one_student_who_hands_in_both_languages_is_no_class(tmp_path):
+    work = zipped({"octave/rms.m": b"", "python/rms.py": b"def rms(x): ..."})
+    (tmp_path / "student01.zip").write_bytes(work)
+    assert list(take(tmp_path)[0]) == ["student01"]
+
+
+def test_data_keeps_its_name_and_an_empty_submission_is_pointed_out(tmp_path):
+    (tmp_path / "class.zip").write_bytes(zipped({"a/rms.m": b"", "a/data-1.txt": b"", "b/": b""}))
+    students, _ = take(tmp_path / "class.zip")
+    assert list(students["a"][1].files) == ["rms.m", "data-1.txt"]
+    assert "Handed in: nothing" in students["b"][1].refused[0]
+
+
 def test_moodle(download):
     students, _ = download(
         {

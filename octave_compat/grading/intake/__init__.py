@@ -7,12 +7,13 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from octave_compat.errors import InputError
 from octave_compat.grading.intake.entries import Entry, is_archive, list_archive, list_path
-from octave_compat.grading.intake.layouts import Bundle, Split, split_download, split_plain
-from octave_compat.grading.intake.unpack import Submission, unpack
+from octave_compat.grading.intake.layouts import Bundle, Split, split_download
+from octave_compat.grading.intake.plain import is_class, split_plain
+from octave_compat.grading.intake.unpack import CODE_SUFFIXES, Submission, unpack
 
 __all__ = ["Bundle", "Intake", "Submission", "open_class", "read_submission"]
 
@@ -41,7 +42,7 @@ def open_class(path: Path, functions: Collection[str], leave_out: Collection[Pat
         entries = [entry for entry in entries if not entry.outside]
         bundles, unassigned = (
             split_download(entries)
-            or _download_inside(entries, stack)
+            or _class_inside(entries, functions, stack)
             or split_plain(entries, functions, archive=path.stem if path.is_file() else None)
         )
         unassigned = outside + unassigned
@@ -60,13 +61,30 @@ def read_submission(path: Path, functions: Collection[str]) -> Submission:
         return unpack(list_path(path, stack), functions)
 
 
-def _download_inside(entries: list[Entry], stack: ExitStack) -> Split | None:
-    """A lone zip is the whole class if an LMS made it, and otherwise one student's work."""
+def _class_inside(entries: list[Entry], functions: Collection[str], stack: ExitStack) -> Split | None:
+    """Zips with no code beside them may each hold a class, as the downloads of several sections do."""
     files = [entry for entry in entries if not entry.is_folder]
-    if len(files) != 1 or files[0].refusal or not is_archive(files[0].path):
+    if any(PurePosixPath(entry.path).suffix.lower() in CODE_SUFFIXES for entry in files):
         return None
-    inner = list_archive(stack.enter_context(files[0].open()), files[0].path, stack)
-    return split_download(inner)
+    archives = [entry for entry in files if is_archive(entry.path) and not entry.refusal]
+    whole = Split(
+        [], [f"{e.path}: {e.refusal or 'not part of a download'}" for e in files if e not in archives]
+    )
+    for archive in archives:
+        try:
+            inner = list_archive(stack.enter_context(archive.open()), archive.path, stack)
+        except InputError:
+            if len(archives) == 1:
+                raise
+            return None  # it is reported as its student's
+        split = split_download(inner)
+        if split is None and len(files) == 1 and is_class(inner, functions):
+            split = split_plain(inner, functions, PurePosixPath(archive.path).stem)
+        if split is None:
+            return None
+        whole.bundles.extend(split.bundles)
+        whole.unassigned.extend(split.unassigned)
+    return whole if archives else None
 
 
 def _with_unique_labels(bundles: list[Bundle]) -> list[Bundle]:

@@ -43,6 +43,10 @@ class Entry:
     def is_folder(self) -> bool:
         return self.path.endswith("/")
 
+    @property
+    def top(self) -> str:
+        return self.path.partition("/")[0]
+
     def read(self) -> bytes:
         """No more than the size that was listed, so that limits hold whatever a zip's headers claim."""
         try:

@@ -1,16 +1,15 @@
-"""Whose file is which: the naming schemes of Canvas, Moodle, Blackboard and Gradescope, and plain folders."""
+"""Whose file is which in a download: the naming schemes of Canvas, Moodle, Blackboard and Gradescope."""
 
 import os
 import re
+import statistics
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from octave_compat.errors import InputError
-from octave_compat.grading.intake.entries import Entry, is_archive
-from octave_compat.grading.intake.unpack import CODE_SUFFIXES
+from octave_compat.grading.intake.entries import Entry
 from octave_compat.grading.records import Student
 from octave_compat.text import MEGABYTE, decode
 
@@ -33,99 +32,64 @@ class Split(NamedTuple):
 
 def split_download(entries: list[Entry]) -> Split | None:
     """Split an LMS download, however deeply it is wrapped. `None` if it is not one."""
-    for level in _unwrapped(entries):
+    for level in unwrapped(entries):
         for layout in (_gradescope, _moodle, _blackboard, _canvas):
             bundles, left = layout(level)
-            tops = {_top(entry) for entry in level}
+            tops = {entry.top for entry in level}
             # One name in a class of plain folders may fit a pattern by chance.
-            if bundles and 2 * len({_top(entry) for entry in left}) <= len(tops):
+            if bundles and 2 * len({entry.top for entry in left}) <= len(tops):
                 reason = f"not named as {bundles[0].student.origin} names a student's files"
                 return Split(bundles, [f"{e.path}: {e.refusal or reason}" for e in left if not e.is_folder])
     return None
 
 
-def split_plain(entries: list[Entry], functions: Collection[str], archive: str | None) -> Split:
-    """One folder or file for each student. `archive` is the stem of the zip that they came in, if any."""
-    bundles: dict[str, Bundle] = {}
-    unassigned = []
-    for entry in _without_wrapper(entries, functions, archive):
-        label, slash, rest = entry.path.partition("/")
-        if not slash:
-            if reason := _why_nobodys(entry, functions):
-                unassigned.append(f"{entry.path}: {reason}")
-                continue
-            label, rest = PurePosixPath(entry.path).stem, entry.path
-        bundle = bundles.setdefault(label, Bundle(Student(label)))
-        if rest:
-            bundle.entries.append(replace(entry, path=rest))
-    return Split(list(bundles.values()), unassigned)
-
-
-def _why_nobodys(entry: Entry, functions: Collection[str]) -> str:
-    path = PurePosixPath(entry.path)
-    if entry.refusal:
-        return entry.refusal
-    if path.stem in functions:
-        return "named after a function and not a student; put it in its student's folder"
-    if path.suffix.lower() not in CODE_SUFFIXES and not is_archive(entry.path):
-        return "not a student's folder, nor a .m, .py, .ipynb or .zip file"
-    return ""
-
-
-def _top(entry: Entry) -> str:
-    return entry.path.partition("/")[0]
-
-
-def _unwrapped(entries: list[Entry]) -> Iterator[list[Entry]]:
+def unwrapped(entries: list[Entry]) -> Iterator[list[Entry]]:
     """The entries, then the same from inside each folder that holds all of them."""
     while entries:
         yield entries
-        if len({_top(entry) for entry in entries}) > 1:
+        if len({entry.top for entry in entries}) > 1:
             return
         entries = [replace(entry, path=rest) for entry in entries if (rest := entry.path.partition("/")[2])]
 
 
-def _without_wrapper(entries: list[Entry], functions: Collection[str], archive: str | None) -> list[Entry]:
-    """A folder that holds everything is either a wrapper round the class, or the only student's."""
-    *outer, inner = list(_unwrapped(entries)) or [[]]
-    if not outer:
-        return inner
-    tops = {_top(entry) for entry in inner}
-    holders = defaultdict(set)
-    for entry in inner:
-        if (stem := PurePosixPath(entry.path).stem) in functions and entry.path.endswith(".m"):
-            holders[stem].add(_top(entry))
-    most = max(map(len, holders.values()), default=0)
-    if archive is None:
-        return inner if most >= max(2, len(tops) / 2) else entries
-    # Zipping a folder wraps it, so here a wrapper needs less proof.
-    if most >= 2 or (len(tops) > 1 and not any(PurePosixPath(top).stem in functions for top in tops)):
-        return inner
-    return outer[1] if len(outer) > 1 and _top(entries[0]) == archive else entries
-
-
+# Python's \w lacks the vowel signs of Hindi or Thai, which Canvas keeps.
 _CANVAS = re.compile(
-    r"(?:(?P<early>LATE_)?anon_(?P<anonymous>[A-Za-z0-9]+)|(?P<name>\w*?)_(?P<late>LATE_)?(?P<user>\d+))"
-    r"_(?:(?P<upload>\d+)_(?P<file>[^/]+(?:/.*)?)|(?P<typed>(?:text|link)\.html))"
+    r"(?:(?P<early>LATE_)?anon_(?P<anonymous>[A-Za-z0-9]+)"
+    r"|(?P<name>[-\w\x80-\U0010ffff]*?)_(?P<late>LATE_)?(?P<user>\d{1,20}))"
+    r"_(?:(?P<upload>\d{1,20})_(?P<file>[^/]+(?:/.*)?)|(?P<typed>(?:text|link)\.html))"
 )
 
 
+class _Upload(NamedTuple):
+    name: str
+    user: str
+    number: str
+    file: str
+
+
 def _canvas(entries: list[Entry]) -> tuple[list[Bundle], list[Entry]]:
+    matches = [(entry, _CANVAS.fullmatch(entry.path)) for entry in entries]
+    found = [(entry, match, list(_readings(match))) for entry, match in matches if match]
+    certain = [int(only.number) for _, match, (only, *others) in found if match["upload"] and not others]
+    usual = statistics.median(certain or [10**20])
     bundles: dict[tuple[str, str], Bundle] = {}
-    left = []
-    for entry in entries:
-        if not (match := _CANVAS.fullmatch(entry.path)):
-            left.append(entry)
-            continue
-        name, user = match["name"] or f"anon_{match['anonymous'] or match['user']}", match["user"] or ""
-        upload, file = match["upload"] or "0", match["file"] or match["typed"]
-        # In team_2_4021_998877_f.m the 2 ends a group's name: no function's name starts with a digit.
-        while user and (more := re.fullmatch(r"(\d+)_(.+)", file)) and (file.endswith(".m") or len(user) < 3):
-            name, user, upload, file = f"{name}_{user}", upload, more[1], more[2]
-        late = bool(match["late"] or match["early"])
-        bundle = bundles.setdefault((name, user), Bundle(Student(name, id=user, late=late, origin="Canvas")))
-        bundle.entries.append(replace(entry, path=file, order=int(upload)))
-    return list(bundles.values()), left
+    for entry, match, readings in found:
+        # Canvas numbers uploads in order, so those of one assignment are close together.
+        name, user, number, file = min(readings, key=lambda reading: abs(int(reading.number) - usual))
+        bundle = bundles.setdefault((name, user), Bundle(Student(name, id=user, origin="Canvas")))
+        if match["late"] or match["early"]:
+            bundle.student = replace(bundle.student, late=True)
+        bundle.entries.append(replace(entry, path=file, order=int(number)))
+    return list(bundles.values()), [entry for entry, match in matches if not match]
+
+
+def _readings(match: re.Match[str]) -> Iterator[_Upload]:
+    """A third number may end a group's name, as in team_2_4021_998877_f.m, or start the file's."""
+    name = match["name"] or f"anon_{match['anonymous'] or match['user']}"
+    upload = _Upload(name, match["user"] or "", match["upload"] or "0", match["file"] or match["typed"])
+    yield upload
+    while upload.user and not match["late"] and (more := re.fullmatch(r"(\d{1,20})_(.+)", upload.file)):
+        yield (upload := _Upload(f"{upload.name}_{upload.user}", upload.number, more[1], more[2]))
 
 
 _MOODLE = re.compile(

@@ -27,7 +27,8 @@ _UNREADABLE = {
     **dict.fromkeys((".rar", ".7z", ".tar", ".gz", ".tgz"), "only .zip archives are opened"),
 }
 
-_NOTEPAD = re.compile(r"(?:(?<=\.m)|(?<=\.py))\.txt$")  # it saves f.m as f.m.txt
+# Where Windows hides extensions, f.m gets saved as f.m.txt or f.m.m.
+_SECOND_SUFFIX = re.compile(r"(?:(?<=\.m)\.(?:txt|m)|(?<=\.py)\.(?:txt|py))$", re.IGNORECASE)
 
 # What Canvas, browsers and file managers add to a name that is already taken.
 _COPY = re.compile(
@@ -41,14 +42,14 @@ class Submission:
     notes: list[str] = field(default_factory=list)
     refused: list[str] = field(
         default_factory=list
-    )  # what might have been an answer but was not read, and why
+    )  # what might have been an answer, and why it was not read
 
 
 def unpack(entries: list[Entry], functions: Collection[str]) -> Submission:
     submission = Submission({})
     with ExitStack() as stack:
         opened = _Opener(stack, submission.refused).files(entries)
-        found = [replace(entry, path=_NOTEPAD.sub("", entry.path)) for entry in opened]
+        found = [replace(entry, path=_SECOND_SUFFIX.sub("", entry.path)) for entry in opened]
         usable = _usable(found, submission.refused)
         wrapper = os.path.commonprefix([entry.path for entry in usable if _is_code(entry)]).rpartition("/")[0]
         usable = [replace(entry, path=entry.path.removeprefix(f"{wrapper}/")) for entry in usable]
@@ -56,9 +57,7 @@ def unpack(entries: list[Entry], functions: Collection[str]) -> Submission:
     _list_unreadable(found, functions, submission)
     if not any(_suffix(name) in CODE_SUFFIXES for name in submission.files):
         others = ", ".join(entry.path for entry in found[:5])
-        (submission.refused if others else submission.notes).append(
-            f"No .m, .py or .ipynb file was read. Handed in: {others or 'nothing'}."
-        )
+        submission.refused.append(f"No .m, .py or .ipynb file was read. Handed in: {others or 'nothing'}.")
     return submission
 
 
@@ -136,7 +135,8 @@ def _restore_names(entries: list[Entry], functions: Collection[str], notes: list
     copies: dict[str, list[Entry]] = defaultdict(list)
     for entry in entries:
         path = PurePosixPath(entry.path)
-        stem = _COPY.sub("", path.stem) or path.stem
+        # Code opens data-1.txt by that name, unless it was Canvas that added the 1.
+        stem = (_COPY.sub("", path.stem) if _is_code(entry) or entry.order else "") or path.stem
         copies[str(path.with_name(stem + path.suffix.lower()))].append(entry)
 
     chosen = {}
