@@ -115,5 +115,8 @@ def _print_summary(summary: "Summary", out: Path) -> None:
     for name, beside in summary.edited.items():
         newer = f"The new version is {out / beside}." if beside else "There is nothing new for it."
         click.echo(f"\n{out / name} has your edits, and was left as it is. {newer}")
-    click.echo(f"\nClass page  {out / 'index.html'}\nMarks       {out / 'grades.csv'}")
-    click.echo(f"Feedback    {out / 'feedback'}")
+    if "grades.csv" in summary.edited:
+        click.echo("Your edits are not in canvas.csv or moodle.csv: make them there too before you import.")
+    files = {"Class page": "index.html", "Marks": "grades.csv", "Feedback": "feedback"}
+    files |= {f"For {lms}": f"{lms.lower()}.csv" for lms in ("Canvas", "Moodle") if lms in overview.origins}
+    click.echo("".join(f"\n{label:<12}{out / name}" for label, name in files.items()))

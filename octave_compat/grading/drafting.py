@@ -54,7 +54,7 @@ def write_assignment(folder: Path, out: Path, progress: Callable[[str, int, int]
         raise InputError(f"{out} already exists, and was left as it is. Move it, or give another --out.")
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder. Give the folder that holds the reference .m files.")
-    sources = sorted(path for path in folder.glob("[!.]*.m") if path.is_file())
+    sources = sorted(path for path in folder.glob("[!.]*.[mM]") if path.is_file())
     if not 1 <= len(sources) <= MOST_FUNCTIONS:
         raise InputError(
             f"{folder} holds {len(sources)} .m files. Give a folder with from 1 to {MOST_FUNCTIONS}, "
@@ -82,6 +82,8 @@ def write_assignment(folder: Path, out: Path, progress: Callable[[str, int, int]
 
 def _draft(session: Session, source: Path) -> Draft:
     draft = Draft(source.stem)
+    if source.suffix != ".m":
+        return draft._replace(problem=f"Octave does not find {source.name}. Rename it {source.stem}.m.")
     try:
         if outline(read_text(source)).is_script:
             return draft._replace(problem="It is a script, not a function file.")

@@ -12,7 +12,7 @@ TWICE = "function y = twice(x)\ny = 2 * x;\nend\n"
 
 
 def test_the_example_class(tmp_path):
-    grade(EXAMPLE, "--jobs", "2", submissions="submissions", out=tmp_path)
+    grade(EXAMPLE, submissions="submissions", out=tmp_path)
     rows = read_csv(tmp_path / "grades.csv")
     assert [list(row.values())[:6] for row in rows] == [
         ["student01", "10", "40", "20", "30", "100"],
@@ -36,12 +36,14 @@ def test_init_writes_a_file_that_grade_takes_and_never_overwrites_it(tmp_path, m
         "root.m": "function y = root(x)\n% inputs: x in [0,9]\ny = sqrt(x);\nend",
         "noisy.m": "function y = noisy(x)\ny = x + rand();\nend",
         "demo.m": "disp(twice(1))",
+        "loud.M": TWICE.replace("twice", "loud"),
     }
     write_files(tmp_path / 'mes "corrigés"', solutions)
     assert CliRunner().invoke(main, ["init", 'mes "corrigés"']).exit_code == 0
     text = (tmp_path / "assignment.toml").read_text()
     assert list(tomllib.loads(text)["functions"]) == ["root", "twice"]
     assert "demo.m is left out. It is a script" in text and "noisy.m is left out" in text
+    assert "Rename it loud.m" in text
 
     write_files(tmp_path / "class", {"student01/twice.m": TWICE, "student02.m": TWICE})
     grade(tmp_path)

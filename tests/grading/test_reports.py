@@ -1,6 +1,7 @@
 """The files that one class's results become, with the pages read in a real browser."""
 
 import json
+import shutil
 import zipfile
 
 import pytest
@@ -31,7 +32,8 @@ def results(tmp_path_factory):
         for student, body in ANSWERS.items():
             archive.writestr(f"{student}_assignsubmission_file/work.py", f"def twice(x):\n    {body}\n")
         archive.writestr("stray.txt", "")
-    assert "stray.txt" in grade(folder, submissions="class.zip")
+    said = grade(folder, submissions="class.zip")
+    assert "stray.txt" in said and "moodle.csv" in said and "canvas.csv" not in said
     return folder / "results"
 
 
@@ -56,6 +58,7 @@ def test_the_moodle_worksheet(results):
 def test_the_canvas_gradebook(results):
     folder = results.parent
     write_files(folder, {"canvas/student01_LATE_4021_9_twice-1.m": "function y = twice(x)\ny = x + x;\nend"})
+    shutil.copytree(results, folder / "for-canvas")  # for its cases
     grade(folder, submissions="canvas", out="for-canvas")
     assert (folder / "for-canvas" / "canvas.csv").read_text().splitlines() == [
         "Student,ID,SIS User ID,SIS Login ID,Section,Lab <b>1</b>",

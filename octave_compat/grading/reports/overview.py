@@ -20,9 +20,10 @@ class Overview:
     out_of: float
     statuses: dict[str, Counter[Status]]  # for each function
     totals: list[float] = field(default_factory=list)
-    faults: list[Fault] = field(default_factory=list)  # the commonest first
+    faults: list[Fault] = field(default_factory=list)  # the commonest first, and missing work last
     problems: list[str] = field(default_factory=list)
     unmarked: int = 0
+    origins: set[str] = field(default_factory=set)  # see `Student.origin`
 
     @property
     def mean(self) -> float:
@@ -48,6 +49,7 @@ def survey(book: Gradebook) -> Overview:
     faults: dict[tuple[str, Status, str], Fault] = {}
     for student, result, _, problems in book.rows():
         overview.problems.extend(f"{student.label}: {problem}" for problem in problems)
+        overview.origins.add(student.origin)
         if result is None:
             overview.unmarked += 1
             continue
@@ -60,5 +62,5 @@ def survey(book: Gradebook) -> Overview:
                 if mark.fault and not fault.example.fault:
                     fault.example, fault.author = mark, student.label
                 fault.students.append(student.label)
-    overview.faults = sorted(faults.values(), key=lambda fault: -len(fault.students))
+    overview.faults = sorted(faults.values(), key=lambda f: (f.example.status == "missing", -len(f.students)))
     return overview
