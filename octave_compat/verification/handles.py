@@ -189,13 +189,13 @@ def _neighbours(function: MFunction, handles: list[Handle]) -> dict[str, str]:
 def _translated(files: Mapping[str, str]) -> dict[str, str]:
     if not files:
         return {}
-    from octave_compat.translate import Refusal, translate
+    from octave_compat.translate import Refusal, module_name, translate
 
     texts = {}
     for name, result in translate(files).items():
         if isinstance(result, Refusal):
             raise InputError(f"What a handle calls cannot be turned into Python: {result}")
-        texts[name[:-2]] = result.text
+        texts[module_name(name[:-2])] = result.text
     return texts
 
 

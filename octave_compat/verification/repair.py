@@ -23,8 +23,7 @@ CAUSES = {
     "index-base": "An index is off by one. MATLAB counts from 1, and Python from 0.",
     "intercept": "The port penalises the intercept. The reference leaves it out of the penalty.",
     "transposition": "A matrix is transposed where it should not be.",
-    "product": "A product is taken element by element where the reference multiplies matrices. "
-    "If the port is meant for np.matrix, say so in a comment.",
+    "product": "A product is taken element by element where the reference multiplies matrices.",
 }
 
 

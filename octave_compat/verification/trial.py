@@ -19,8 +19,6 @@ SHAKES, SHAKE_MARGIN = (1, -1, 2, -2, 3, -3), 8
 SMALL_ERROR, RARE = 1e-6, 0.1
 
 _MATRIX = re.compile(r"\b(np|numpy)\.(as)?mat(rix)?\b|\b(as)?mat(rix)?\(|\.getA")
-_MATRIX_STYLE = re.compile(r"multiply|\.(I|H|A1?)\b|\.T \*|\* \w+\.T\b")
-_ARRAY_STYLE = re.compile(r" @ |\b(dot|matmul)\(")
 
 
 class Trial(NamedTuple):
@@ -174,11 +172,21 @@ def _score(key: Key, failures: list[Failure]) -> tuple[float, ...]:
 def _unusual(key: Key, runner: PythonRunner, plain: list[_Probe]) -> list[Layout]:
     """The unusual layouts that the port gives reason to try. As `np.matrix`, a missing `keepdims` would pass."""
     source = "\n".join(runner.texts.values())
-    has_run = any(not any(failure.kind == "raised" for failure in each.failures) for each in plain)
-    in_matrix_style = _MATRIX_STYLE.search(runner.code) and not _ARRAY_STYLE.search(runner.code)
-    wants_matrix = _MATRIX.search(source) or (not has_run and (in_matrix_style or not source))
+    kinds = [{failure.kind for failure in each.failures} for each in plain]
+    has_run = any("raised" not in each for each in kinds)
+    has_fitted = any(not each & {"raised", "shape"} for each in kinds)
+    wants_matrix = _MATRIX.search(source) or (not has_fitted and (not source or _is_matrix_style(runner)))
     layouts = unusual_layouts(key.signature.forms)
     return [layout for layout in layouts if (wants_matrix if layout.container == "matrix" else not has_run)]
+
+
+def _is_matrix_style(runner: PythonRunner) -> bool:
+    """Whether it multiplies matrices with `*` throughout, as MATLAB does."""
+    code, signature = runner.code, runner.signature
+    pairs = zip(signature.parameters, signature.forms, strict=True)
+    array = "|".join(name for name, form in pairs if form.shape != "scalar")
+    signs = rf"multiply|\.(I|H|A1?)\b|\.T \*|\* \w+\.T\b|\b({array}) \* ({array})\b"
+    return bool(re.search(signs, code, re.IGNORECASE)) and not re.search(r" @ |\b(dot|matmul)\(", code)
 
 
 def silently_wrong(key: Key, runner: PythonRunner) -> list[Layout]:

@@ -73,7 +73,7 @@ DIFFERENT = {
     "a field": ("y = f(x), y.a = x; y.b = 1;", port("{'a': x}"), "x"),
     "None for empty": ("y = f(x), y = [];", port("None"), "x"),
     "inner for outer": ("y = f(a, b), y = a * b';", port("a.T @ b", "a, b"), "a(n,1); b(n,1)"),
-    "* for @": ("y = f(X, t), y = X * t;", port("X * t", "X, t"), "X(m,n); t(n,1)"),
+    "* for @": ("y = f(X, t), y = X' * (X * t);", port("X.T @ (X * t)", "X, t"), "X(m,n); t(n,1)"),
     "a later varargout": ("varargout = f(x), varargout = {x, 1};", port("x, 2"), "x"),
     "a dimension of 1 that moved": ("y = f(x), y = permute(x, [1 3 2]);", port("x[None]"), "x(m,n)"),
     "a later output": ("[a, b] = f(x), a = x; b = 1;", port("x, 2"), "x"),

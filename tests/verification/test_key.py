@@ -157,7 +157,7 @@ def test_a_tie_or_a_nan_that_is_meant_is_not_noise(measured, y, wrong):
 @pytest.mark.parametrize("b", [1000.0, 1000.5])
 def test_moving_the_inputs_shows_the_noise_of_a_builtin(measured, b):
     xs = [np.array([[1, b], [b, b * b + gap]]) for gap in (1, 2, 3)]
-    key = measured("y = min(eig(x));", *xs, neighbours={"g.m": "function g()\nend"})
+    key = measured("y = g(x);", *xs, neighbours={"g.m": "function y = g(x)\ny = min(eig(x));\nend"})
     outcomes = [
         gives(y * (1 + error), 1) for (y, _), error in zip(key.numbers, [1e-8, 1e-8, 1e-4], strict=True)
     ]
@@ -231,8 +231,8 @@ class Rounding:
         pytest.param(Rounding(1e-8, 1e-8, saturated=True), 0, id="a swallowed term that matters little"),
         pytest.param(Rounding(1e-8, 1e-8, drift=1e-12), 1, id="random"),
         pytest.param(Rounding(NAN, 1), 1, id="NaN"),
-        pytest.param(Rounding(0.5, INF), 1, id="infinite when shaken"),
-        pytest.param(Rounding(0.5, NAN), 1, id="NaN when shaken"),
+        pytest.param(Rounding(1e-4, INF), 1, id="infinite when shaken"),
+        pytest.param(Rounding(1e-4, NAN), 1, id="NaN when shaken"),
     ],
 )
 def test_what_a_ports_own_rounding_excuses(port, failed):
