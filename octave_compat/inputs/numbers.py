@@ -196,7 +196,8 @@ def constants(request: Request) -> Array:
 
 def special_values(literals: list[float]) -> Special:
     exact = np.array([value for value in literals if 1e-100 < abs(value) < 1e100])
-    beside = [exact * (1 + 2.0**-12), exact * (1 - 2.0**-12), np.rint(exact) + 1, np.rint(exact) - 1]
+    beside = [exact * (1 + sign * 2.0**-bits) for sign in (1, -1) for bits in (12, 20)]
+    beside += [np.rint(exact) + 1, np.rint(exact) - 1]
     # (k + 0.5) * c is exact if c is short, and (k + 0.5) / c if 2k + 1 cancels all of c but its power of two.
     scaled = [int(value) for value in np.abs(exact) * 1024 if value.is_integer() and value < 2**44]
     steps = {0.5, 0.25, 0.125, *(c / 1024 for c in scaled), *(1024 / (c & -c) for c in scaled)} - {1}

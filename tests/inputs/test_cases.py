@@ -74,7 +74,7 @@ def test_the_first_batch_has_each_edge_and_its_label_is_true(declared, edge, hol
 def test_constants_and_their_neighbours_are_drawn(declared):
     values = {case.arguments[0].item() for case in drawn(declared("x", "x", [3.7, 1e9]), 1000)}
     assert {3.7, -3.7} <= values and any(3.7 < value < 3.701 for value in values)
-    assert max(values) == 10
+    assert max(values) == 10 and any(3.69999 < value < 3.7 for value in values)
 
 
 @pytest.mark.parametrize(
