@@ -56,6 +56,8 @@ from ._control import colon as colon
 from ._control import iterate as iterate
 from ._control import matches as matches
 from ._control import truth as truth
+from ._delimited import csvread as csvread
+from ._delimited import dlmread as dlmread
 from ._display import disp as disp
 from ._display import display as display
 from ._display import format as format

@@ -64,6 +64,8 @@ def fflush(file: Value = 1) -> None:
 def fopen(path: str, mode: str = "r", *, nargout: int = 1) -> Value:
     """A file number, or -1 and the reason."""
     mode = option("fopen", mode, ("r", "w", "a", "rt", "wt", "at"))[0]
+    if not isinstance(path, str):
+        raise Unsupported("fopen of a file number")
     try:
         if mode == "r":
             Path(path).open().close()

@@ -68,17 +68,53 @@ def as_matrix(x: Value, kind: type = float) -> Value:
     return a if a.ndim == 2 else np.reshape(a, (a.size, 1) if a.size else (0, 0))
 
 
-def as_value(x: Value) -> Value:
-    """Anything, as the rest of this package returns it. A 1-D array is taken for a column."""
+def as_value(x: Value, *, rows: Collection[str] = (), cells: Collection[str] = ()) -> Value:
+    """Anything, as the rest of this package returns it, and likewise what a struct or cell array holds.
+
+    A 1-D array is taken for a column, except at the places in `rows`. A list is a cell array at the places
+    in `cells`, or if it holds more than numbers. `"x"` is the value itself, `"x.b"` a field, `"x{}"` any cell.
+    """
+    return _value(x, "x", rows, cells)
+
+
+def _value(x: Value, place: str, rows: Collection[str], cells: Collection[str]) -> Value:
+    if isinstance(x, dict):
+        return {name: _value(item, f"{place}.{name}", rows, cells) for name, item in x.items()}
     if not isinstance(x, np.ndarray | list | int):
         return x
-    a = np.asarray(x) if matrix(x).dtype.kind != "O" else matrix(x)
-    if a.dtype.kind in "OU":
+    if isinstance(x, list) and (place in cells or not _is_table(x)):
+        x = _cells(x, place in cells and place not in rows and f"{place}{{}}" not in cells and _is_grid(x))
+    a = np.asarray(x)
+    if a.dtype.kind == "O":
+        items = np.empty(a.shape, object)
+        for at, item in np.ndenumerate(a):
+            items[at] = _value(item, f"{place}{{}}", rows, cells)
+        is_column = a.ndim == 1 and place in cells and place not in rows
+        return items[:, None] if is_column else matrix(items)
+    if a.dtype.kind == "U":
         return a
     a = a.astype(float) if a.dtype.kind in "iu" else a
     if a.size == 1:
         return a.flat[0]
-    return a if a.ndim > 1 else a.reshape((a.size, 1) if a.size else (0, 0))
+    if a.ndim > 1:
+        return a
+    return a.reshape((0, 0) if not a.size else (1, -1) if place in rows else (-1, 1))
+
+
+def _is_table(items: list[Value]) -> bool:
+    try:
+        return np.asarray(items).dtype.kind in "biufc"
+    except ValueError:  # of unequal sizes
+        return False
+
+
+def _is_grid(items: list[Value]) -> bool:
+    return bool(items) and all(isinstance(row, list) and len(row) == len(items[0]) for row in items)
+
+
+def _cells(items: list[Value], is_grid: bool) -> Array:
+    flat = [item for row in items for item in row] if is_grid else items
+    return np.fromiter(flat, object, len(flat)).reshape((len(items), len(items[0])) if is_grid else len(flat))
 
 
 def _is_ready(x: Value, ndim: int, kind: type) -> bool:

@@ -2,7 +2,6 @@
 
 import os
 import re
-import sys
 import tempfile
 from collections.abc import Callable, Collection
 from dataclasses import replace
@@ -162,7 +161,7 @@ def _is_wrong(result: Result) -> bool:
 
 
 def _finished(file: str, result: Result, unverified: list[str]) -> Result:
-    """Allow for the line that each unverified file gains, and warn of a name that Python has already."""
+    """Allow for the line that each unverified file gains, and say if its name had to change."""
 
     def shifted(text: str) -> str:
         place = r"([^\s(]+\.py), line (\d+)"
@@ -171,8 +170,6 @@ def _finished(file: str, result: Result, unverified: list[str]) -> Result:
         )
 
     notes = result.notes
-    if result.status != "refused" and file[:-2] in sys.stdlib_module_names:
-        notes += (
-            f"{python_file(file)} hides Python's own module of that name, which others may need. Rename it.",
-        )
+    if result.status != "refused" and python_file(file) != f"{file[:-2]}.py":
+        notes += (f"Written as {python_file(file)}, since Python needs the name {file[:-2]}.",)
     return replace(result, reason=shifted(result.reason), details=shifted(result.details), notes=notes)

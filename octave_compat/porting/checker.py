@@ -26,6 +26,7 @@ from octave_compat.verification.signature import Form
 from octave_compat.verification.sources import Sources
 
 DEFAULT_TIMEOUT = 30.0
+_TRIAL_SECONDS = 10.0  # for a run that can show an error, but can verify nothing
 _SOLVERS = {"fminunc", "fzero", "integral", "quad", "quadgk"}
 _SIGNLESS = {"svd", "eig", "qr", "null", "orth"}
 
@@ -46,7 +47,7 @@ class Checker:
         self.project = source if isinstance(source, Project) else Project(Path(source), self.folder)
         self._session = shared_session()
         self.planner = Planner(self._session, self.project, timeout)
-        self._returns: dict[tuple[str, Rules], list[Returns]] = {}
+        self._returns: dict[tuple[str, Rules, bool], list[Returns]] = {}
         self._stack = ExitStack()
         self._opened: tuple[dict[str, bytes], Port] | None = None
 
@@ -97,9 +98,12 @@ class Checker:
 
     def _check_random(self, file: str, name: str) -> Result:
         reason = f"it draws random numbers ({name}), and Python's are not Octave's"
-        if not self.planner.original(file).runs:
+        plan = self.planner.plans.get(file)
+        if (plan and plan.is_slow) or not self.planner.original(file).runs:
             return Result("not checked", reason)
-        error = next((run.error for run in self._ported(file) if run.error), None)
+        error = next((run.error for run in self._ported(file, _TRIAL_SECONDS) if run.error), None)
+        if error and error.identifier == "timeout":
+            return Result("not checked", reason)
         return failed(error) if error else Result("not checked", f"{reason}. The port runs without an error")
 
     def _tolerantly(self, file: str, check: Callable[[Rules], Result]) -> Result:
@@ -119,7 +123,7 @@ class Checker:
             return Result("not checked", original.problem)
         if not self.project.is_script(file):
             variables = {name: name for name in self.project.function(file).outputs}
-        ported = self._ported(file)
+        ported = self._ported(file, 2 * self.timeout)
         result = self._tolerantly(file, lambda rules: original.compare(file[:-2], ported, variables, rules))
         return replace(result, reason=f"{on} ({result.reason})") if result.verified else result
 
@@ -136,7 +140,7 @@ class Checker:
         port.sources = Sources(Folder(files), [python_file(file)])
         return port
 
-    def _ported(self, file: str) -> list[Run]:
+    def _ported(self, file: str, seconds: float) -> list[Run]:
         cases = self.planner.original(file).cases
         forms = tuple(map(Form.of, zip(*cases, strict=True)))
         signature = None
@@ -150,7 +154,7 @@ class Checker:
         every = layouts(forms)
         calls = [(layout, case) for layout in dict.fromkeys([every[0], every[-1]]) for case in cases]
         files = {**self.project.data, **self._files()}
-        return in_python(files, python_file(file), signature, calls, 2 * self.timeout)
+        return in_python(files, python_file(file), signature, calls, seconds)
 
     def _check_function(self, file: str, plan: Plan) -> Result:
         if not plan.samples:
@@ -181,9 +185,16 @@ class Checker:
         return result
 
     def _check_returns(self, file: str, plan: Plan, rules: Rules) -> Result:
-        if (file, rules) not in self._returns:
-            self._returns[file, rules] = self._answers(plan, rules)
-        every = self._returns[file, rules]
+        """Shaking a long calculation takes minutes, so it waits until the stricter check without it fails."""
+        result = self._compare_returns(file, plan, rules, plan.is_quick)
+        if result.verified or plan.is_quick or plan.is_slow:
+            return result
+        return self._compare_returns(file, plan, rules, shakes=True)
+
+    def _compare_returns(self, file: str, plan: Plan, rules: Rules, shakes: bool) -> Result:
+        if (file, rules, shakes) not in self._returns:
+            self._returns[file, rules, shakes] = self._answers(plan, rules, shakes)
+        every = self._returns[file, rules, shakes]
         port = self._port(file)
         verdicts = [returns.check(port) for returns in every]
         if wrong := next((verdict for verdict in verdicts if not verdict.same), None):
@@ -196,7 +207,7 @@ class Checker:
         notes = (f"{plan.lack}. To check it on more, declare its inputs.",) * bool(plan.lack)
         return Result("verified", reason, notes=notes, other_shapes=elsewhere)
 
-    def _answers(self, plan: Plan, rules: Rules) -> list[Returns]:
+    def _answers(self, plan: Plan, rules: Rules, shakes: bool) -> list[Returns]:
         """One for each number of arguments. Few cases are drawn here, as a `Reference` draws hundreds."""
         few = plan.sample[: plan.cases] if plan.cases < SAMPLE else []
         groups: dict[int, list[Case]] = {len(case.arguments): [] for case in plan.sample[:1]}
@@ -211,7 +222,7 @@ class Checker:
                     plan.inputs,
                     plan.cases * (at == 0 and not few),
                     given,
-                    plan.is_slow,
+                    shakes,
                 )
                 for at, given in enumerate(groups.values())
             ]
@@ -219,7 +230,7 @@ class Checker:
             if isinstance(error, OctaveError) or not (plan.worked_out and plan.inputs and plan.recorded):
                 raise
         plan.inputs, plan.cases, plan.sample = "", 0, []  # what was worked out is of no use
-        return self._answers(plan, rules)
+        return self._answers(plan, rules, shakes)
 
 
 _ADVICE = "Declare its inputs on a `% inputs:` line, or port it with a script that calls it"

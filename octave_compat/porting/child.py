@@ -83,8 +83,6 @@ def main(exchange: Path) -> None:
     np.seterr(all="ignore")
     _watch()
     sys.path.insert(0, str(Path.cwd()))
-    for path in Path.cwd().glob("*.py"):
-        sys.modules.pop(path.stem, None)  # as when it is run by hand, the user's bisect.py hides Python's
     replies = [
         _run(job["file"], signature, Layout(*layout), tuple(values[at * width : (at + 1) * width]))
         for at, layout in enumerate(job["layouts"])

@@ -82,10 +82,10 @@ class Returns:
         inputs: str,
         drawn: int,
         given: list[Case],
-        is_slow: bool,
+        shakes: bool,
     ):
         self.reference = Reference(
-            session, function, inputs, rules, given, CALL_SECONDS, generate=drawn > 0, shakes=not is_slow
+            session, function, inputs, rules, given, CALL_SECONDS, generate=drawn > 0, shakes=shakes
         )
         self.reference.require_handles()
         self._drawn = drawn

@@ -37,6 +37,10 @@ class Plan:
     lack: str = ""  # why it has no `inputs`
 
     @property
+    def is_quick(self) -> bool:
+        return not self.is_slow and not 0 < self.cases < SAMPLE
+
+    @property
     def samples(self) -> list[Arguments]:
         return [case.arguments for case in self.sample] + self.recorded
 
@@ -123,7 +127,7 @@ class Planner:
 
     def _inferred(self, plan: Plan) -> Declaration:
         """That takes thousands of calls, so a slow function makes do with its recorded ones."""
-        seconds = self.timeout * (0.25 if plan.recorded else 4)
+        seconds = self.timeout * (1 if plan.recorded else 4)
         return infer_declaration(cast(Session, _Hurried(self._session, seconds)), plan.function)
 
     def _case_count(self, plan: Plan) -> int:

@@ -6,6 +6,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from octave_compat.translate import module_name
+
 Status = Literal["verified", "differs", "not checked", "refused"]
 
 
@@ -91,4 +93,4 @@ class PortReport:
 
 
 def python_file(file: str) -> str:
-    return file.removesuffix(".m") + ".py"
+    return module_name(file.removesuffix(".m")) + ".py"

@@ -18,7 +18,7 @@ without samples is still right for any arguments, but is written with helpers th
 **cautious** names files to write with helpers throughout, whatever their samples. That is less readable, but
 keeps even the shapes of empty arrays, so it is worth a second try where a port differs.
 
-Write each `Module.text` to `<stem>.py`, all in one folder that is on `sys.path`: they import each other.
+Write each `Module.text` to `module_name(stem) + ".py"`, in one folder on `sys.path`: they import each other.
 A function has its file's name, takes arrays in their sampled shapes or vectors as 1-D, and returns a tuple
 for several outputs. A script is top-level code: run it with `runpy.run_path`, in the folder of its data,
 and find its variables among the globals through `Module.variables`. Vectors may be 1-D there too.
@@ -29,11 +29,11 @@ from dataclasses import dataclass, field
 
 from octave_compat.translate._callables import callable_for
 from octave_compat.translate._code import Refused
-from octave_compat.translate._modules import formatted, module_text
+from octave_compat.translate._modules import formatted, module_name, module_text
 from octave_compat.translate._program import Program
 from octave_compat.values import Arguments, Handle, Value
 
-__all__ = ["Module", "Refusal", "translate", "translate_handle"]
+__all__ = ["Module", "Refusal", "formatted", "module_name", "translate", "translate_handle"]
 
 
 @dataclass(frozen=True)

@@ -99,6 +99,8 @@ def _special(scope: Scope, name: str, arguments: list[Code], count: int) -> Code
             )
         case "load", [path]:
             return replace(call("load", path, known=_loaded(scope, path.literal)), origin="load")
+        case "csvread" | "dlmread", _ if count <= 1:
+            return call(f"ml.{name}", *map(as_any, arguments), known=Type(Kind.REAL, Layout.MATRIX))
         case "load" | "optimget" | "optimoptions" | "optimset", _:
             return call(name, *map(as_any, arguments), known=Type())
     return None

@@ -1,7 +1,9 @@
 """Put a file's translated functions together as a Python module, and have ruff lay it out."""
 
 import ast
+import keyword
 import subprocess
+import sys
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -13,6 +15,15 @@ from octave_compat.translate._calls import FROM_PACKAGE
 from octave_compat.translate._code import Refused
 from octave_compat.translate._comments import docstring
 from octave_compat.translate._program import Program, Source
+
+_LIBRARIES = {"matplotlib", "numpy", "octave_compat", "pytest", "scipy"}
+
+
+def module_name(stem: str) -> str:
+    """The module for `stem`.m. As `random.py`, it would be imported by NumPy in place of Python's own."""
+    plain = stem.rstrip("_")
+    is_taken = plain in sys.stdlib_module_names or plain in _LIBRARIES or keyword.iskeyword(plain)
+    return f"{stem}_" if is_taken else stem
 
 
 def module_text(program: Program, source: Source) -> str:
@@ -50,15 +61,16 @@ def _imports(program: Program, source: Source, used: set[str]) -> tuple[list[str
         for routine in program.public.values()
         if routine.python_name in used - own
     }
-    if misnamed := [routine.name for name, routine in neighbours.items() if name != routine.name]:
-        raise Refused(f"Python cannot import a module named `{misnamed[0]}`. Rename that function", 1)
     package = sorted(used.intersection(FROM_PACKAGE))
     libraries = ["import numpy as np"] * ("np" in used)
     libraries += [f"from octave_compat import {', '.join(package)}"] * bool(package)
     libraries += ["from octave_compat import matlab as ml"] * ("ml" in used)
 
     is_circular = any(source.name in pair and pair[0] != pair[1] for pair in program.circular)
-    imports = [f"from {name} import {name}" for name in sorted(neighbours, key=str.lower)]
+    imports = [
+        f"from {module_name(neighbours[name].name)} import {name}"
+        for name in sorted(neighbours, key=str.lower)
+    ]
     top, late = ([], imports) if is_circular else (imports, [])
     # Whether a neighbour counts as first-party depends on where the linter is run.
     split = ["", "# isort: split"] * bool(libraries and top)

@@ -1,6 +1,6 @@
 """What a function's parameters can be, worked out from sample arguments and from the calls of it."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 
@@ -54,7 +54,7 @@ def type_of(value: Value) -> Type:
     if isinstance(value, str):
         return Type(Kind.TEXT)
     if isinstance(value, dict):
-        return Type(Kind.STRUCT)
+        return Type(Kind.STRUCT, parts=frozenset(_parts(value, "x")))
     if isinstance(value, Handle):
         captured = tuple(
             (name, generalise([[type_of(item)]], set())[0]) for name, item in value.captured.items()
@@ -64,13 +64,26 @@ def type_of(value: Value) -> Type:
     if array.dtype.kind in "iufc" and array.dtype not in (np.float64, np.complex128, np.int64):
         raise Refused(f"numbers of class {array.dtype.name.replace('float32', 'single')} are not supported")
     if array.ndim > 2 or array.dtype.kind not in "bifc":
-        return Type()
+        return Type(parts=frozenset(_parts(value, "x") if array.dtype == object else ()))
     kind = {"b": Kind.BOOL, "c": Kind.COMPLEX}.get(array.dtype.kind, Kind.REAL)
     rows, columns = (*array.shape, 1, 1)[:2]
     known = shaped(kind, Size.of(rows), Size.of(columns))
     if known.is_scalar and kind is Kind.REAL and float(array.item()).is_integer():
         return replace(known, kind=Kind.INT, value=Size.of(int(array.item())))
     return known
+
+
+def _parts(value: Value, place: str) -> Iterator[tuple[str, str]]:
+    """What a caller's lists and 1-D arrays leave open. Places are written as `ml.as_value` takes them."""
+    if isinstance(value, dict):
+        for name, item in value.items():
+            yield from _parts(item, f"{place}.{name}")
+    elif isinstance(value, np.ndarray) and value.dtype.kind != "U":
+        yield place, "cell" if value.dtype == object else "numbers"
+        if value.size > 1:
+            yield place, "row" if value.shape == (1, value.size) else "tall"
+        for item in value.flat if value.dtype == object else ():
+            yield from _parts(item, f"{place}{{}}")
 
 
 def generalise(calls: Sequence[Sequence[Type]], integers: set[int]) -> Signature:
@@ -95,7 +108,8 @@ def _parameter(given: list[Type], may_be_integer: bool, symbols: dict[Hashable, 
 
     joined = reduce(join, given)
     if not joined.is_number:
-        return Type(joined.kind, closures=joined.closures)
+        parts = frozenset().union(*(item.parts for item in given))
+        return Type(joined.kind, closures=joined.closures, parts=parts)
     known = shaped(
         joined.kind, dimension([item.rows for item in given]), dimension([item.columns for item in given])
     )
@@ -187,17 +201,21 @@ def data_type(value: Value) -> Type:
 _CONVERTERS = {Layout.SCALAR: "scalar", Layout.COLUMN: "column", Layout.ROW: "row", Layout.MATRIX: "matrix"}
 
 
+def _always(known: Type, held: str, other: str) -> list[str]:
+    return sorted(place for place, what in known.parts if what == held and (place, other) not in known.parts)
+
+
 def converted(text: str, known: Type) -> Code:
     """A value from outside, checked and brought into its layout."""
-    if known.kind in (Kind.TEXT, Kind.STRUCT, Kind.HANDLE):
+    if known.kind in (Kind.TEXT, Kind.HANDLE):
         return Code(text, known)
+    if not known.is_number:
+        places = {"rows": _always(known, "row", "tall"), "cells": _always(known, "cell", "numbers")}
+        options = [f"{name}={found}" for name, found in places.items() if found]
+        return call("ml.as_value", text, *options, known=replace(known, parts=frozenset()))
     if known.kind is Kind.INT:
         return call("ml.as_int", text, known=known)
     kind = {Kind.BOOL: ["bool"], Kind.COMPLEX: ["complex"]}.get(known.kind, [])
     if known.layout is Layout.ANY:
-        return call(
-            "ml.as_value",
-            call("ml.as_array", text, *kind, known=known) if known.is_number else text,
-            known=known,
-        )
+        return call("ml.as_value", call("ml.as_array", text, *kind, known=known), known=known)
     return call(f"ml.as_{_CONVERTERS[known.layout]}", text, *kind, known=known)

@@ -49,6 +49,7 @@ class Type:
     python: bool = False  # may be a Python number, which raises when divided by zero
     unsure: bool = False  # not assigned on every path
     closures: tuple[Any, ...] = ()  # all the functions that a handle can be, if they are known
+    parts: frozenset[tuple[str, str]] = frozenset()  # in samples of a container: each place, and what it held
 
     @property
     def is_scalar(self) -> bool:

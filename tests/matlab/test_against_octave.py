@@ -25,7 +25,7 @@ NOT_COMPARED = [
         "test_effects.py",
         "clc cputime fflush more pause stderr tic toc warning",
     ),
-    ("acts on a file", "test_effects.py", "fclose feof fgetl fgets fopen fscanf"),
+    ("acts on a file", "test_effects.py", "csvread dlmread fclose feof fgetl fgets fopen fscanf"),
     ("is the library's own", "test_conventions.py", "fminunc load optimget optimoptions optimset"),
     ("is an exception", "test_conventions.py", "MatlabError Unsupported"),
 ]

@@ -89,5 +89,25 @@ def test_a_file_is_written_and_read_back(tmp_path):
         ml.fgetl(file)
 
 
+@pytest.mark.parametrize(
+    ("text", "read", "options"),
+    [
+        (text, read, options)
+        for text in ("a,b,c\n1,,3\n\n4,5\n 6 , 7x ,8,\nNaN,Inf,-1e3\n", "1.5, 2\r\n3, .4\r\n", "7\n8", "")
+        for read, options in [(ml.csvread, ()), (ml.csvread, (1, 0)), (ml.csvread, (9, 0)), (ml.dlmread, ())]
+    ]
+    + [
+        ("1  2\t3\n 4 5 6 \n", ml.dlmread, ()),
+        ("1;2\n3;4\n", ml.dlmread, ()),
+        ("x\ty\tz\n1\t\t2\n3\t4\t5\n", ml.dlmread, ("\\t", 1, 1)),
+    ],
+)
+def test_delimited_text_is_read_as_octave_reads_it(octave, tmp_path, text, read, options):
+    path = tmp_path / "table.csv"
+    path.write_bytes(text.encode())
+    (outcome,) = octave.apply(f"@{read.__name__}", [(str(path), *options)], nargout=1)
+    np.testing.assert_array_equal(read(str(path), *options), outcome.values[0], strict=True)
+
+
 def test_a_missing_file_gives_minus_one(tmp_path):
     assert ml.fopen(str(tmp_path / "none.txt"), nargout=2) == (-1, "No such file or directory")

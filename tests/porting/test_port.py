@@ -205,6 +205,23 @@ def test_numerical_homework_is_verified(tmp_path):
     assert report.exit_status == 0 and len(report.results) == 5, report
 
 
+def test_containers_tables_and_names_that_python_has(tmp_path):
+    sources = {
+        "select.m": "function y = select(s, x)\n"
+        "% inputs: b(n,1); r(1,n); s = struct('b', b, 'in', struct('r', r), 'c', {{r, r}}); x(n,1)\n"
+        "y = [x + s.b; (x' + s.in.r + s.c{2})'];\nend",
+        "random.m": "function y = random(c)\n% inputs: a(n,1); b(m,1); c = {a; b}\n"
+        "y = [c{1}; c{2}; size(c)'];\nend",
+        "code.m": "t = csvread('t.csv', 1, 0);\ny = random({t(:, 1); t(:, 2)})",
+        "t.csv": "a,b\n1,2\n3,4\n",
+    }
+    write_files(tmp_path, sources)
+    report = port(tmp_path, tmp_path / "out")
+    assert report.exit_status == 0 and "Written as random_.py" in str(report), report
+    done = subprocess.run([sys.executable, "code_.py"], cwd=tmp_path / "out", capture_output=True, text=True)
+    assert done.stdout.split() == ["y", "=", *"132421"], done.stderr
+
+
 def test_edits_are_never_overwritten_unasked(tmp_path):
     write_files(tmp_path, {"twice.m": TWICE})
     arguments = (tmp_path / "twice.m", "--out", tmp_path)
