@@ -21,6 +21,7 @@ from octave_compat.octave import OctaveProcess
 from octave_compat.process import Launcher
 from octave_compat.verification import Key, Port, Verdict
 from octave_compat.verification.choice import Missing
+from octave_compat.verification.compare import agree
 from octave_compat.verification.judging import CHOICES, best_trial, verdict_of
 from octave_compat.verification.key import Failure
 from octave_compat.verification.names import distance
@@ -146,10 +147,17 @@ def _attempt(rubric: Rubric, port: Port) -> _Attempt:
 
 def _has_no_answer(rubric: Rubric, failure: Failure) -> bool:
     """Where the reference divides by zero, the same formula must not cost marks for being in Python."""
-    error = failure.outcome.error
-    if rubric.means_nan or error is None or not _NO_NUMBER.match(error.message):
+    key, (case, kind, outcome) = rubric.key, failure
+    finite = np.isfinite(key.numbers[case])
+    if rubric.means_nan or finite.all():
         return False
-    return not np.isfinite(rubric.key.numbers[failure.case]).all()
+    if outcome.error:
+        return bool(_NO_NUMBER.match(outcome.error.message))
+    row = key.lined_up(case, outcome) if kind == "value" else None
+    # Octave makes a complex number real when it can, so its -Inf is NumPy's -Inf+NaNi.
+    return row is not None and bool(
+        agree(key.numbers[case], np.where(finite, row, row.real), key.tolerance[case]).all()
+    )
 
 
 def _mark(own: _Attempt, functions: list[str], attempt: Callable[[str], _Attempt]) -> Mark:

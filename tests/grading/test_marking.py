@@ -147,6 +147,8 @@ def test_multiples_of_the_references_divisors_are_tried(marks, body):
 
 def test_dividing_by_zero_as_the_reference_does_costs_nothing_in_python(marks, scheme):
     assert marks(py(inverse="return 1 / float(x)"))["inverse"].status == "right"
+    assert marks(py(inverse="return np.complex128(1) / x"))["inverse"].status == "right"
+    assert marks(py(inverse="return 1 / x if x else -np.inf"))["inverse"].status == "edge"
     assert marks(py(inverse="return 1 / float(x) + 0 / float(x - 1)"))["inverse"].status == "edge"
     assert [rubric.name for rubric in scheme.rubrics if rubric.means_nan] == ["rotate"]
     meant = replace(scheme, rubrics=[replace(scheme.rubrics[-1], means_nan=True)])
