@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+import octave_compat
 from octave_compat.errors import InputError, OctaveCompatError, OctaveError
 from octave_compat.grading.assignment import FORMAT, MOST_FUNCTIONS, Task
 from octave_compat.grading.preparing import make_key
@@ -112,6 +113,8 @@ def _table(draft: Draft) -> str:
     elif draft.inputs:
         table += [f"# The `% inputs:` line of {draft.name}.m applies, unless it is replaced here."]
         table += [f"# inputs = {_quoted(draft.inputs)}"]
+    if draft.name in octave_compat.__all__:
+        table += [f'forbid = ["{draft.name}"]  # or importing it from octave_compat would earn the points']
     return "".join(f"{line}\n" for line in table)
 
 

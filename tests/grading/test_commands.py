@@ -33,7 +33,7 @@ def test_init_writes_a_file_that_grade_takes_and_never_overwrites_it(tmp_path, m
     monkeypatch.chdir(tmp_path)
     solutions = {
         "twice.m": TWICE,
-        "root.m": "function y = root(x)\n% inputs: x in [0,9]\ny = sqrt(x);\nend",
+        "sigmoid.m": "function y = sigmoid(x)\n% inputs: x in [0,9]\ny = 1 / (1 + exp(-x));\nend",
         "noisy.m": "function y = noisy(x)\ny = x + rand();\nend",
         "demo.m": "disp(twice(1))",
         "loud.M": TWICE.replace("twice", "loud"),
@@ -41,13 +41,18 @@ def test_init_writes_a_file_that_grade_takes_and_never_overwrites_it(tmp_path, m
     write_files(tmp_path / 'mes "corrigés"', solutions)
     assert CliRunner().invoke(main, ["init", 'mes "corrigés"']).exit_code == 0
     text = (tmp_path / "assignment.toml").read_text()
-    assert list(tomllib.loads(text)["functions"]) == ["root", "twice"]
+    assert list(tomllib.loads(text)["functions"]) == ["sigmoid", "twice"]
     assert "demo.m is left out. It is a script" in text and "noisy.m is left out" in text
     assert "Rename it loud.m" in text
 
     write_files(tmp_path / "class", {"student01/twice.m": TWICE, "student02.m": TWICE})
+    own, ours = (
+        "import math\ndef sigmoid(x): return 1 / (1 + math.exp(-x))",
+        "from octave_compat import sigmoid",
+    )
+    write_files(tmp_path / "class", {"student03.py": own, "student04.py": ours})
     grade(tmp_path)
-    assert [row["total"] for row in read_csv(tmp_path / "results" / "grades.csv")] == ["10", "10"]
+    assert [row["total"] for row in read_csv(tmp_path / "results" / "grades.csv")] == ["10", "10", "10", "0"]
 
     again = CliRunner().invoke(main, ["init", 'mes "corrigés"'])
     assert again.exit_code == 2 and "already exists" in again.output
