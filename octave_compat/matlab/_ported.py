@@ -72,9 +72,10 @@ def as_value(x: Value, *, rows: Collection[str] = (), cells: Collection[str] = (
     """Anything, as the rest of this package returns it, and likewise what a struct or cell array holds.
 
     A 1-D array is taken for a column, except at the places in `rows`. A list is a cell array at the places
-    in `cells`, or if it holds more than numbers. `"x"` is the value itself, `"x.b"` a field, `"x{}"` any cell.
+    in `cells`, or if it holds more than numbers. For a variable `s`, the places are `"s"` itself,
+    `"s.b"` for a field and `"s{}"` for each cell.
     """
-    return _value(x, "x", rows, cells)
+    return _value(x, re.split("[.{]", [*rows, *cells][0])[0] if rows or cells else "", rows, cells)
 
 
 def _value(x: Value, place: str, rows: Collection[str], cells: Collection[str]) -> Value:

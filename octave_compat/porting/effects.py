@@ -118,7 +118,9 @@ class Original:
             if failures[0].kind == "shape" and probes.words - {expected[0] for expected in key.expected}:
                 return Result("not checked", "the lines that the original prints change with rounding")
             at = next(at for at, outcome in enumerate(outcomes) if outcome is failures[0].outcome)
-            return self._difference(name, key, failures[0], ported[at])
+            doubt = "It is too slow for its rounding to be measured in full, so that may be the cause."
+            notes = (doubt,) * (probes.is_late and not ported[at].error)
+            return replace(self._difference(name, key, failures[0], ported[at]), notes=notes)
         if len(noise.blurred) > len(cases) / 2:
             return Result(
                 "not checked",
@@ -168,12 +170,12 @@ class _Probes(Probes):
         is_slow: bool,
     ):
         super().__init__(session, runner, OUTPUTS, seconds + 2)
-        self._digest, self._is_late = digest, is_slow
+        self._digest, self.is_late = digest, is_slow
         self.words: set[str] = set()  # the printed texts, less their numbers, when the inputs were moved
 
     def shake(self, cases: list[Arguments], shake: int) -> list[Outcome]:
-        outcomes = [] if self._is_late else list(map(self._digest, super().shake(cases, shake)))
-        self._is_late |= any(each.error and each.error.identifier == _LATE for each in outcomes)
+        outcomes = [] if self.is_late else list(map(self._digest, super().shake(cases, shake)))
+        self.is_late |= any(each.error and each.error.identifier == _LATE for each in outcomes)
         return outcomes
 
     def move(self, cases: list[Arguments], wholes: bool) -> list[Outcome]:

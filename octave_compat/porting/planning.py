@@ -1,5 +1,6 @@
 """What each file is checked on: a declaration, worked-out inputs, or the calls that the scripts make."""
 
+import re
 import time
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -17,6 +18,7 @@ from octave_compat.values import Arguments
 from octave_compat.verification.compare import is_comparable
 from octave_compat.verification.handles import handles_in
 from octave_compat.verification.reference import SAMPLE
+from octave_compat.verification.signature import Form
 
 RECORDED, WATCHED = 8, 4  # recorded calls of one function; cases on which its printing and plots are compared
 SLOW = 0.05  # seconds for one call, beyond which shaking its arithmetic would take minutes
@@ -128,7 +130,13 @@ class Planner:
     def _inferred(self, plan: Plan) -> Declaration:
         """That takes thousands of calls, so a slow function makes do with its recorded ones."""
         seconds = self.timeout * (1 if plan.recorded else 4)
-        return infer_declaration(cast(Session, _Hurried(self._session, seconds)), plan.function)
+        found = infer_declaration(cast(Session, _Hurried(self._session, seconds)), plan.function)
+        if (text := _as_recorded(found.text, plan)) == found.text:
+            return found
+        turned = parse_declaration(text, plan.function.parameters)
+        cases = next(DeclaredInputs(turned, self._session).batches(0, SAMPLE))
+        calls = [case.arguments for case in cases if not case.edge][:RECORDED]
+        return turned if len(timed(self._session, plan.function, calls)) == len(calls) else found
 
     def _case_count(self, plan: Plan) -> int:
         times = timed(self._session, plan.function, [case.arguments for case in plan.sample[:15]])
@@ -143,6 +151,14 @@ class Planner:
 def handle_sources(cases: list[Arguments]) -> str:
     """The text of the handles among the cases, which may name other files."""
     return "".join(f" {handle.source}" for handle in handles_in(tuple(cases)))
+
+
+def _as_recorded(declaration: str, plan: Plan) -> str:
+    """Many functions take a vector either way up. Where the scripts pass only rows, declare a row."""
+    for name, values in zip(plan.function.parameters, zip(*plan.recorded, strict=False), strict=False):
+        if Form.of(values).shape == "row":
+            declaration = re.sub(rf"(^|; ){name}\(([^(),]+),1\)", rf"\1{name}(1,\2)", declaration)
+    return declaration
 
 
 def _varied(calls: list[Arguments]) -> list[Arguments]:

@@ -214,6 +214,8 @@ def elementwise(name: str, kind: Kind, *operands: Code, **facts: float) -> Code:
 def _compare(symbol: str, a: Code, b: Code) -> Code:
     if symbol not in ("==", "!=") and _kind(a, b) is Kind.COMPLEX:
         return elementwise(NAMES[symbol], Kind.BOOL, a, b)
+    if a.origin == b.origin == "offset" and a.offset == b.offset and a.type.kind is b.type.kind is Kind.INT:
+        a, b = plus(a, -a.offset), plus(b, -b.offset)  # two loop counters, each counting from 0
     a, b, shape = broadcast(a, b)
     return infix(a, symbol, b, shape.holding(Kind.BOOL, python=shape.python))
 

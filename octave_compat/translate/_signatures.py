@@ -54,7 +54,7 @@ def type_of(value: Value) -> Type:
     if isinstance(value, str):
         return Type(Kind.TEXT)
     if isinstance(value, dict):
-        return Type(Kind.STRUCT, parts=frozenset(_parts(value, "x")))
+        return Type(Kind.STRUCT, parts=frozenset(_parts(value)))
     if isinstance(value, Handle):
         captured = tuple(
             (name, generalise([[type_of(item)]], set())[0]) for name, item in value.captured.items()
@@ -64,7 +64,7 @@ def type_of(value: Value) -> Type:
     if array.dtype.kind in "iufc" and array.dtype not in (np.float64, np.complex128, np.int64):
         raise Refused(f"numbers of class {array.dtype.name.replace('float32', 'single')} are not supported")
     if array.ndim > 2 or array.dtype.kind not in "bifc":
-        return Type(parts=frozenset(_parts(value, "x") if array.dtype == object else ()))
+        return Type(parts=frozenset(_parts(value) if array.dtype == object else ()))
     kind = {"b": Kind.BOOL, "c": Kind.COMPLEX}.get(array.dtype.kind, Kind.REAL)
     rows, columns = (*array.shape, 1, 1)[:2]
     known = shaped(kind, Size.of(rows), Size.of(columns))
@@ -73,8 +73,8 @@ def type_of(value: Value) -> Type:
     return known
 
 
-def _parts(value: Value, place: str) -> Iterator[tuple[str, str]]:
-    """What a caller's lists and 1-D arrays leave open. Places are written as `ml.as_value` takes them."""
+def _parts(value: Value, place: str = "") -> Iterator[tuple[str, str]]:
+    """What a caller's lists and 1-D arrays leave open. Places are written as for `ml.as_value`."""
     if isinstance(value, dict):
         for name, item in value.items():
             yield from _parts(item, f"{place}.{name}")
@@ -211,7 +211,7 @@ def converted(text: str, known: Type) -> Code:
         return Code(text, known)
     if not known.is_number:
         places = {"rows": _always(known, "row", "tall"), "cells": _always(known, "cell", "numbers")}
-        options = [f"{name}={found}" for name, found in places.items() if found]
+        options = [f"{name}={[text + place for place in found]}" for name, found in places.items() if found]
         return call("ml.as_value", text, *options, known=replace(known, parts=frozenset()))
     if known.kind is Kind.INT:
         return call("ml.as_int", text, known=known)

@@ -205,6 +205,15 @@ def test_numerical_homework_is_verified(tmp_path):
     assert report.exit_status == 0 and len(report.results) == 5, report
 
 
+def test_worked_out_vectors_lie_as_the_script_passes_them(tmp_path):
+    write_files(
+        tmp_path,
+        {"twice.m": "function y = twice(x)\ny = 2 * x(end:-1:2) + x(1);", "demo.m": "y = twice(1:3);"},
+    )
+    report = port(tmp_path, tmp_path / "out")
+    assert report.exit_status == 0 and report.results["twice.m"].inputs.startswith("x(1,"), report
+
+
 def test_containers_tables_and_names_that_python_has(tmp_path):
     sources = {
         "select.m": "function y = select(s, x)\n"

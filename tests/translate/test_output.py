@@ -59,6 +59,13 @@ def test_known_shapes_give_plain_numpy_with_the_names_and_comments():
     assert "J = 0" not in text
 
 
+def test_loop_counters_are_compared_as_they_stand():
+    text = "function A = f(A)\nfor i = 1:rows(A)\nfor j = 1:columns(A)\nif j > i\nA(i, j) = 0;\nend\nend\nend"
+    samples = [(np.ones(size),) for size in SIZES]
+    assert "if j > i:" in translate({"f.m": text}, {"f": samples})["f.m"].text
+    assert loaded(text, samples)(np.ones((2, 3))).tolist() == [[1, 0, 0], [1, 1, 0]]
+
+
 def test_output_is_formatted_and_passes_ruff(tmp_path):
     files = {path.name: path.read_text() for path in Path(__file__).with_name("homework").glob("*.m")}
     for name, module in translate(files | {"cost.m": COST, "sigmoid.m": SIGMOID}, SAMPLES).items():
