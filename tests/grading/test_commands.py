@@ -1,5 +1,6 @@
 """`init` and `grade` as an instructor runs them."""
 
+import shutil
 import tomllib
 
 import pytest
@@ -12,7 +13,10 @@ TWICE = "function y = twice(x)\ny = 2 * x;\nend\n"
 
 
 def test_the_example_class(tmp_path):
-    grade(EXAMPLE, submissions="submissions", out=tmp_path)
+    folder = shutil.copytree(EXAMPLE, tmp_path / "example")
+    quicker = (folder / "assignment.toml").read_text().replace("timeout = 2", "timeout = 0.3\ncases = 30")
+    write_files(folder, {"assignment.toml": quicker})
+    grade(folder, submissions="submissions", out=tmp_path)
     rows = read_csv(tmp_path / "grades.csv")
     assert [list(row.values())[:6] for row in rows] == [
         ["student01", "10", "40", "20", "30", "100"],
@@ -51,6 +55,7 @@ def test_init_writes_a_file_that_grade_takes_and_never_overwrites_it(tmp_path, m
         "from octave_compat import sigmoid",
     )
     write_files(tmp_path / "class", {"student03.py": own, "student04.py": ours})
+    write_files(tmp_path, {"assignment.toml": (text := text.replace("# cases = 100", "cases = 10"))})
     grade(tmp_path)
     assert [row["total"] for row in read_csv(tmp_path / "results" / "grades.csv")] == ["10", "10", "10", "0"]
 

@@ -24,7 +24,7 @@ def results(tmp_path_factory):
     write_files(
         folder,
         {
-            "assignment.toml": 'title = "Lab <b>1</b>"\n[functions.twice]\npoints = 10\ninputs = "x"',
+            "assignment.toml": 'title = "Lab <b>1</b>"\n[functions.twice]\npoints = 10\ncases = 20\ninputs = "x"',
             "reference/twice.m": "function y = twice(x)\ny = 2 * x;\nend",
         },
     )

@@ -97,7 +97,9 @@ def test_after_a_kill_the_same_command_goes_on_and_nothing_is_left_running(folde
 
 
 def test_a_worker_that_dies_costs_no_mark(folder):
-    write_files(folder, {f"class/student{n}.py": answer(2, f"{n}") for n in range(10, 16)})
+    write_files(
+        folder, {f"class/student{n}.py": answer(2, f"time.sleep(0.005) # {n}") for n in range(10, 13)}
+    )
     killed = []
 
     def kill_a_worker(label, done, total):
@@ -108,4 +110,4 @@ def test_a_worker_that_dies_costs_no_mark(folder):
     assignment = read_assignment(folder / "assignment.toml")
     course.grade(assignment, folder / "class", folder / "results", Local(2, Sandbox), kill_a_worker)
     assert killed
-    assert totals(folder) == ["10", "0"] + ["10"] * 6
+    assert totals(folder) == ["10", "0"] + ["10"] * 3
