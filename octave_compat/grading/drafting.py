@@ -113,7 +113,7 @@ def _table(draft: Draft) -> str:
     elif draft.inputs:
         table += [f"# The `% inputs:` line of {draft.name}.m applies, unless it is replaced here."]
         table += [f"# inputs = {_quoted(draft.inputs)}"]
-    if draft.name in octave_compat.__all__:
+    if draft.name in dir(octave_compat):
         table += [f'forbid = ["{draft.name}"]  # or importing it from octave_compat would earn the points']
     return "".join(f"{line}\n" for line in table)
 

@@ -30,6 +30,7 @@ class Live(PlainLauncher):
     """The launcher for its own `files`, which hold `functions` and the others in `namespace` that they call."""
 
     def __init__(self, functions: Functions, namespace: Mapping[str, Any]):
+        super().__init__()
         self._namespace = dict(namespace)
         self._objects: dict[str, Any] = {}
         self._lines: list[tuple[str, int, str]] = []  # the function, the line's number in it, and its text
