@@ -22,6 +22,7 @@ from octave_compat.verification.signature import Form
 
 RECORDED, WATCHED = 8, 4  # recorded calls of one function; cases on which its printing and plots are compared
 SLOW = 0.05  # seconds for one call, beyond which shaking its arithmetic would take minutes
+_READS = re.compile(r"\b(?:fopen|load|csvread|dlmread)\s*\(\s*(\w+)")
 _RANDOM = {"rand", "randn", "randi", "randperm", "rande", "randg", "randp"}
 
 
@@ -129,6 +130,8 @@ class Planner:
 
     def _inferred(self, plan: Plan) -> Declaration:
         """That takes thousands of calls, so a slow function makes do with its recorded ones."""
+        if any(name in plan.function.parameters for name in _READS.findall(plan.function.text)):
+            raise InputError("A file's name cannot be guessed.")
         seconds = self.timeout * (1 if plan.recorded else 4)
         found = infer_declaration(cast(Session, _Hurried(self._session, seconds)), plan.function)
         if (text := _as_recorded(found.text, plan)) == found.text:

@@ -222,6 +222,7 @@ class Program:
         try:
             tree = parse(text, name)
             _check_depth(tree)
+            _check_not_nested(tree)
         except (ParseError, Refused) as error:
             reason = (
                 f"column {error.column}: {error.reason.removesuffix('.')}"
@@ -299,6 +300,17 @@ def _help(comments: Comments, node: n.Function | n.File, previous: int) -> str:
     if isinstance(node, n.File):
         return comments.take_help(0, first)
     return comments.take_help(node.header_end, first) or comments.take_help(previous, node.start)
+
+
+def _check_not_nested(tree: n.File) -> None:
+    for statement in tree.body:
+        for node in n.walk(statement):
+            if isinstance(node, n.Function) and node is not statement:
+                raise Refused(
+                    f"the nested function `{node.name}` is not supported. "
+                    "Move it to the end of the file, and pass it the variables that it shares",
+                    node.line,
+                )
 
 
 def _check_depth(tree: n.File) -> None:

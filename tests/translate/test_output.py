@@ -66,6 +66,11 @@ def test_loop_counters_are_compared_as_they_stand():
     assert loaded(text, samples)(np.ones((2, 3))).tolist() == [[1, 0, 0], [1, 1, 0]]
 
 
+def test_a_nested_function_is_not_taken_for_the_builtin_of_its_name():
+    text = "function y = f(x)\n  function m = mean(v)\n    m = v + x;\n  end\n  y = mean(x);\nend"
+    assert "line 2: the nested function `mean`" in str(translate({"f.m": text})["f.m"])
+
+
 def test_output_is_formatted_and_passes_ruff(tmp_path):
     files = {path.name: path.read_text() for path in Path(__file__).with_name("homework").glob("*.m")}
     for name, module in translate(files | {"cost.m": COST, "sigmoid.m": SIGMOID}, SAMPLES).items():
