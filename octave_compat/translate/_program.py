@@ -11,6 +11,7 @@ from octave_compat.translate import _functions
 from octave_compat.translate._code import Refused
 from octave_compat.translate._comments import Comments
 from octave_compat.translate._functions import Translation
+from octave_compat.translate._nesting import unnested
 from octave_compat.translate._scope import Scope, python_name
 from octave_compat.translate._signatures import Signature, bind, fits, generalise, type_of
 from octave_compat.translate._types import Kind, Layout, Type, scalar
@@ -222,7 +223,7 @@ class Program:
         try:
             tree = parse(text, name)
             _check_depth(tree)
-            _check_not_nested(tree)
+            text, tree = unnested(text, tree)
         except (ParseError, Refused) as error:
             reason = (
                 f"column {error.column}: {error.reason.removesuffix('.')}"
@@ -231,7 +232,7 @@ class Program:
             )
             source.refusal = Refused(reason, error.line)
             tree = n.File(0, 0, 1, [n.Function(0, 0, 1, stem, [], [], [], 0)], [])
-        source.comments = Comments(text, tree.comments)
+        source.text, source.comments = text, Comments(text, tree.comments)
         functions = [node for node in tree.body if isinstance(node, n.Function)]
         main = Routine(self, source, tree if tree.is_script else functions.pop(0), stem, is_public=True)
         source.routines = [
@@ -300,17 +301,6 @@ def _help(comments: Comments, node: n.Function | n.File, previous: int) -> str:
     if isinstance(node, n.File):
         return comments.take_help(0, first)
     return comments.take_help(node.header_end, first) or comments.take_help(previous, node.start)
-
-
-def _check_not_nested(tree: n.File) -> None:
-    for statement in tree.body:
-        for node in n.walk(statement):
-            if isinstance(node, n.Function) and node is not statement:
-                raise Refused(
-                    f"the nested function `{node.name}` is not supported. "
-                    "Move it to the end of the file, and pass it the variables that it shares",
-                    node.line,
-                )
 
 
 def _check_depth(tree: n.File) -> None:

@@ -66,9 +66,18 @@ def test_loop_counters_are_compared_as_they_stand():
     assert loaded(text, samples)(np.ones((2, 3))).tolist() == [[1, 0, 0], [1, 1, 0]]
 
 
-def test_a_nested_function_is_not_taken_for_the_builtin_of_its_name():
-    text = "function y = f(x)\n  function m = mean(v)\n    m = v + x;\n  end\n  y = mean(x);\nend"
-    assert "line 2: the nested function `mean`" in str(translate({"f.m": text})["f.m"])
+@pytest.mark.parametrize(
+    ("inner", "use", "message"),
+    [
+        ("k = k + 1; m = k;", "g(1) + g(1)", "line 3: the nested function `g` changes `k`"),
+        ("k = v; m = k;", "g(1) + k", "changes `k`"),
+        ("m = v + k;", "arrayfun(@g, x)", "not only called directly"),
+        ("m = absent(v);", "g(1)", "line 4: `absent`"),
+    ],
+)
+def test_what_a_nested_function_may_not_do(inner, use, message):
+    text = f"function y = f(x)\nk = 1;\nfunction m = g(v)\n{inner}\nend\ny = {use};\nend"
+    assert message in str(translate({"f.m": text})["f.m"])
 
 
 def test_output_is_formatted_and_passes_ruff(tmp_path):
