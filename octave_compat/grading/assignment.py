@@ -130,6 +130,8 @@ def _task(name: str, table: Any, document: dict[str, Any], path: Path) -> Task:
     if not isinstance(table, dict):
         raise InputError(f"{where} must be a table. Write that heading, and `points = 10` under it.")
     _check_keys(table, _FUNCTION_KEYS, where)
+    if isinstance(points := table.get("points"), float) and round(points, 2) != points:
+        raise InputError(f"{where} has points = {points}. Gradebooks keep two decimals, so give at most two.")
     if "points" not in table:
         raise InputError(f"{where} has no points. Add a line such as `points = 10`.")
     settings = {key: document[key] for key in _SHARED_KEYS if key in document} | table

@@ -233,11 +233,7 @@ def work(
         _try_octave(sandbox())
         marker = Marker(Scheme.from_bytes(scheme), sandbox)
     try:
-        outcome = marker.mark(files)
-        # A batch system ends a job by signalling all its processes, the student's too. A true crash repeats.
-        if isinstance(outcome, Result) and any(mark.fault == "crash" for mark in outcome.marks):
-            outcome = marker.mark(files)
-        return outcome
+        return marker.mark(files)
     finally:
         _put_back(run, marker)
 

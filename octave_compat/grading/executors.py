@@ -91,7 +91,9 @@ class Marker(ExitStack):
 
     def mark(self, files: Files) -> Result | Unmarked:
         outcome = self._try(files)
-        return self._try(files) if isinstance(outcome, Unmarked) else outcome
+        # A signal from outside, as when a batch job ends, looks like a crash. A true crash repeats.
+        is_doubtful = isinstance(outcome, Unmarked) or any(mark.fault == "crash" for mark in outcome.marks)
+        return self._try(files) if is_doubtful else outcome
 
     def _try(self, files: Files) -> Result | Unmarked:
         if self._sandbox is None:

@@ -152,7 +152,7 @@ def accumarray(
     order = np.argsort(positions, kind="stable")
     used, starts = np.unique(positions[order], return_index=True)
     groups = np.split(np.broadcast_to(given, positions.shape)[order].reshape(-1, 1), starts[1:])
-    combined = [(function if callable(function) else np.sum)(group) for group in groups]
+    combined = [function(group) if callable(function) else np.sum(group) for group in groups]
     if any(item.size != 1 or item.dtype.kind == "O" for item in map(matrix, combined)):
         raise Unsupported("accumarray with a function that does not return one number")
     totals = np.concatenate([flat(numbers(item)) for item in combined])

@@ -249,7 +249,7 @@ class MFunction:
             line, file = int(match[1]), match[2].strip()
             lines = self.program.files.get(file, "").split("\n")
             quotes = sorted(set(re.findall("[‘’“”′]", lines[line - 1]))) if 0 < line <= len(lines) else []
-            reason = next(iter(error.message[match.end() :].strip().split("\n")))
+            reason = error.message[match.end() :].strip().partition("\n")[0] or "syntax error"
             if quotes:
                 reason = f"typographic quotes ({' '.join(quotes)}): type plain ' or \" in their place"
             error = error._replace(message=f"parse error: {reason}", identifier="parse", file=file, line=line)

@@ -129,6 +129,10 @@ class _Process:
                     auto_show=False,
                     timeout=1e6,
                 )
+            # oct2py would start a new Octave after a crash, and at exit delete any `octave-workspace` in
+            # Python's folder, whoever made it.
+            self._oct2py.restart = lambda: None
+            atexit.unregister(self._oct2py._engine._cleanup)
             self._oct2py.eval(_SETUP + driver.setup_code(self._mailbox), verbose=False)
             self._octave = psutil.Process(int(self._oct2py.feval("getpid")))
             self.version = str(self._oct2py.feval("OCTAVE_VERSION"))
@@ -141,7 +145,6 @@ class _Process:
                 "to a working octave-cli, or unset it and run `octave-compat install-octave`."
             ) from None
         self._call: threading.Thread | None = None
-        # Runs before oct2py's own exit handler, which deletes any `octave-workspace` in Python's folder.
         atexit.register(self.close)
 
     def alive(self) -> bool:
@@ -181,7 +184,6 @@ class _Process:
         atexit.unregister(self.close)
         if self.owner != os.getpid():
             return
-        self._oct2py.restart = lambda: None  # or the waiting thread would start another Octave
         if self.alive():
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._octave.pid, signal.SIGKILL)  # it leads the group of all that it started

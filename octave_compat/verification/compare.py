@@ -97,7 +97,7 @@ def _numbers_of(items: Array, want: Array) -> Value:
     parts = list(items.flat)
     if parts and all(_is_numeric(part) and part.shape == parts[0].shape for part in parts):
         stacked = np.stack(parts)
-        if _squeezed(stacked) == _squeezed(want) or parts[0].size == 1:
+        if _squeezed(stacked) == _squeezed(want) or parts[0].size == 1 < want.size:
             return stacked
     return parts[0] if parts else items
 
@@ -128,6 +128,7 @@ def _text_rows(value: Value) -> list[str] | None:
 def _match_signs(leaf: Leaf) -> Leaf:
     with np.errstate(all="ignore"):
         overlap = np.sum(leaf.expected * np.conj(leaf.got * 1.0), axis=0, keepdims=True)
+        overlap = overlap if np.iscomplexobj(leaf.expected) else overlap.real
         phase = np.where(np.isfinite(overlap) & (overlap != 0), overlap / np.abs(overlap), 1)
         return leaf._replace(got=leaf.got * phase)
 

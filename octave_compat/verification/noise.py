@@ -122,13 +122,15 @@ class Noise:
                 key.lined_up(number, outcome) for outcome in outcomes[place * MOVES : (place + 1) * MOVES]
             ]
             if lined_up := [row for row in rows if row is not None]:
-                self._raise(number, MOVE_MARGIN * self._spread(number, np.array(lined_up), zeros))
+                self._raise(number, MOVE_MARGIN * self._spread(number, np.array(lined_up)))
 
-    def _spread(self, number: int, rows: Array, jumps_count: bool) -> Array:
+    def _spread(self, number: int, rows: Array) -> Array:
         scale = self._key.scale[number]
         change = np.nan_to_num(np.abs(rows - self._key.numbers[number]), nan=0, posinf=0)
         large = change > SMALL * scale
-        if large.any() and not jumps_count:
+        if signless := self._key.rules.signless:  # which of two equal eigenvalues comes first is no tie rule
+            large &= ~np.isin(self._key.signature.outputs, signless)[self._key.owner[number]]
+        if large.any():
             gaps = np.diff(np.sort(rows.real + rows.imag * np.pi, axis=0), axis=0)
             scattered = (gaps > 1e-3 * SMALL * scale).all(axis=0) & (len(rows) > MOVES // 2)
             change[large & ~scattered] = 0

@@ -131,7 +131,7 @@ class PythonRunner:
             first = script.unreadable[0]
             what = "is Python 2" if first.is_python_2 else f"has a syntax error ({first.problem})"
             notes.append(
-                "{}, line {} {}. The function itself was read and run as Python 3.".format(
+                "{}, line {} {}. The function itself could be read, and ran as Python 3.".format(
                     *script.place(first.line), what
                 )
             )

@@ -54,6 +54,7 @@ def test_a_file_saved_on_windows(write, encoding):
         ("[functions.rms]", "has no points"),
         ("[functions]\nrms = 10", "must be a table"),
         ('[functions.rms]\npoints = "ten"', "`points` is 'ten', but must be a number"),
+        ("[functions.rms]\npoints = 3.333", "at most two"),
         ("[functions.rms]\npoints = -1", "`points` is -1"),
         ("[functions.rms]\npoints = nan", "`points` is nan"),
         ("[functions.rms]\npoints = true", "`points` is True"),

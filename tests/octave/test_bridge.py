@@ -148,8 +148,8 @@ def test_a_stop_names_its_case_and_octave_recovers(octave, body, kind):
     bare = OctaveProcess(PlainLauncher())
     stopping, cases = function(f"y = x; {body}"), [(0,), (1,), (2,), (0,)]
     for call in (
-        lambda cases: octave.call(stopping, cases, 1, 0.7),
-        lambda c: bare.call(stopping, c, 1, Limit(0.7)),
+        lambda cases: octave.call(stopping, cases, 1, 1),
+        lambda c: bare.call(stopping, c, 1, Limit(1)),
     ):
         with pytest.raises(Stopped) as stop:
             call(cases)

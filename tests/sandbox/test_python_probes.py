@@ -41,7 +41,7 @@ FORBIDDEN = {
     "hog memory": "bytes(200 << 20)",
     "hog shared memory": "mmap.mmap(-1, 200 << 20)",
     "hog memory as a stack": "mmap.mmap(-1, 200 << 20, mmap.MAP_PRIVATE | 0x100)",
-    "keep memory in a file": "os.memfd_create('x')",
+    "keep memory in a file": "libc('memfd_create', b'x', 0)",
     "keep SysV memory": "libc('shmctl', libc('shmget', 0, 4096, 0o600), 0, None)",
     "write a large file": "open('large', 'wb').write(bytes(3 << 20))",
     "reserve disk": "libc('fallocate', os.open('x', os.O_CREAT | os.O_RDWR), 1, 0, 3 << 20)",
@@ -51,7 +51,7 @@ FORBIDDEN = {
 AIMED_AT_A_PROCESS = {
     "signal": "os.kill(victim, signal.SIGCONT)",
     "signal a thread": "libc('tgkill', victim, victim, signal.SIGCONT)",
-    "signal by handle": "signal.pidfd_send_signal(os.pidfd_open(victim), signal.SIGCONT)",
+    "signal by handle": "libc('syscall', 424, libc('syscall', 434, victim, 0), signal.SIGCONT, None, 0)",
     "signal by file": "fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, victim)",
     "limit": "resource.prlimit(victim, resource.RLIMIT_CORE, (0, 0))",
     "slow": "os.setpriority(os.PRIO_PROCESS, victim, 19)",
@@ -127,7 +127,7 @@ def test_it_sees_none_of_our_variables_or_open_files(box):
 
 
 def test_it_cannot_raise_its_limits(box):
-    code = "try: resource.setrlimit(resource.RLIMIT_DATA, (1 << 40, -1))\nexcept ValueError: print('refused')"
+    code = "try: resource.setrlimit(resource.RLIMIT_DATA, (1 << 40,) * 2)\nexcept ValueError: print('refused')"
     assert (box.output(code), box.control(code)) == ("refused", "")
 
 

@@ -6,6 +6,12 @@ from octave_compat import verify
 from octave_compat.verification import engine
 
 
+@pytest.fixture(autouse=True)
+def time_to_shrink(monkeypatch):
+    """So that the smallest input does not depend on how busy the machine is."""
+    monkeypatch.setattr(engine, "SHRINK_SECONDS", 60)
+
+
 @pytest.fixture
 def write(tmp_path):
     def write(name, text, **options):

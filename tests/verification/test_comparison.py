@@ -45,6 +45,7 @@ SAME = {
     "single reference": ("y = f(x), y = single(x) * 3;", port("x * 3"), "x(n,1)"),
     "tiny outputs": ("y = f(x), y = x * 1e-30 / 3;", port("x / 3e30"), "x"),
     "empty": ("y = f(x), y = find(x > 9);", port("[k + 1 for k, v in enumerate(x) if v > 9]"), "x(n,1)"),
+    "a further output": ("y = f(x), y = 2 * x;", port("2 * x, 7"), "x"),
     "varargout": ("varargout = f(x), varargout = {x, 1};", port("x, 1"), "x"),
     "a tuple for a vector": ("y = f(x), y = [x, 2 * x];", port("x, 2 * x"), "x"),
 }
@@ -140,6 +141,13 @@ def test_up_to_sign_spares_the_eigenvalues(check):
     assert not check(reference, flipped.format("-"), inputs, up_to_sign=True).same
     with pytest.raises(InputError, match="no output U"):
         check(reference, flipped.format(""), inputs, up_to_sign="U")
+
+
+def test_up_to_sign_excuses_no_tie_and_no_other_phase(check):
+    reference = "[v, z] = f(x), v = [1; x]; z = x >= 0.3;"
+    assert check(reference, port("[-1, -x], x >= 0.3"), "x", up_to_sign="v").same
+    assert not check(reference, port("[1, x], x > 0.3"), "x", up_to_sign="v").same
+    assert not check(reference, port("[1j, 1j * x], x >= 0.3"), "x", up_to_sign="v").same
 
 
 def test_own_cases_run_beside_the_generated_ones(check):

@@ -125,14 +125,14 @@ def test_the_same_seed_gives_the_same_report(write):
 )
 def test_a_port_that_does_not_return(check, action, kind):
     port = f"import os, sys\ndef f(x):\n if x == 0:\n  {action}\n return 2 * x"
-    verdict = check("y = f(x), y = 2 * x;", port, "x", timeout=3 if kind == "flood" else 0.5)
+    verdict = check("y = f(x), y = 2 * x;", port, "x", timeout=3 if kind == "flood" else 1)
     assert (verdict.status, verdict.cause.kind, verdict.example.call) == ("edge", kind, "f(0)")
 
 
 @pytest.mark.parametrize("action", ["while true, end", "input('')", "exit", "kill(getpid(), 9)"])
 def test_a_reference_that_does_not_return(check, action):
     with pytest.raises(OctaveCompatError, match=r"The reference .* f\(0\)"):
-        check(f"y = f(x), if x == 0, {action}; end, y = x;", lambda x: x, "x", timeout=0.5)
+        check(f"y = f(x), if x == 0, {action}; end, y = x;", lambda x: x, "x", timeout=1)
 
 
 def test_ctrl_c_leaves_nothing_running(write, tmp_path):

@@ -13,7 +13,8 @@ from octave_compat.verification import Port, Reference, Rules, engine, verify_fu
 
 SUITE = Path(__file__).parents[1] / "suite"
 SEEDS = int(os.environ.get("SUITE_SEEDS", "0"))
-ALSO = {"tie": ["rounding"], "rounding": ["tie", "negative-division"]}  # a half is both
+# Other true names for a fault: a half is also a tie, and exchanged axes are also a transposition.
+ALSO = {"tie": ["rounding"], "rounding": ["tie", "negative-division"], "dimension": ["transposition"]}
 
 
 def ports(name):
