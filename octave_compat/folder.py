@@ -57,3 +57,9 @@ class Folder:
             limit = NOTEBOOK_LIMIT if name.lower().endswith(".ipynb") else SOURCE_LIMIT
             self._texts[name] = decode(self.data(name, limit), name)
         return self._texts[name]
+
+
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)

@@ -15,6 +15,7 @@ from pathlib import Path
 
 import psutil
 
+from octave_compat.folder import write_files
 from octave_compat.process import Child, Room
 
 MEMORY_SHARE = 0.5  # of the machine's memory, for one child
@@ -48,9 +49,7 @@ class PlainLauncher:
         room = Room(top / "inbox", top / "work")
         room.inbox.mkdir()
         room.work.mkdir()
-        for name, content in self._data.items():
-            (room.work / name).parent.mkdir(parents=True, exist_ok=True)
-            (room.work / name).write_bytes(content)
+        write_files(room.work, self._data)
         return room
 
     def clear(self, room: Room) -> None:

@@ -8,12 +8,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from octave_compat.errors import InputError
+from octave_compat.folder import write_files
 from octave_compat.octave import shared_session
 from octave_compat.porting.checker import DEFAULT_TIMEOUT, Checker
 from octave_compat.porting.planning import Plan
 from octave_compat.porting.project import Project
 from octave_compat.porting.report import PortReport, Result, python_file
-from octave_compat.porting.runs import write_files
 from octave_compat.porting.writing import Output, marked, tests_name, tests_text, with_assumption, with_ending
 from octave_compat.translate import Module, Refusal, formatted, translate
 from octave_compat.verification.compare import describe

@@ -10,9 +10,10 @@ from typing import Self
 from octave_compat.errors import InputError, OctaveCompatError, OctaveError
 from octave_compat.folder import Folder
 from octave_compat.inputs import Case
+from octave_compat.launcher import PlainLauncher
 from octave_compat.octave import shared_session
 from octave_compat.porting.effects import STOPS, failed
-from octave_compat.porting.functions import CASE_COUNTS, DataLauncher, Returns, layouts
+from octave_compat.porting.functions import CASE_COUNTS, Returns, layouts
 from octave_compat.porting.planning import Plan, Planner, handle_sources
 from octave_compat.porting.project import Project
 from octave_compat.porting.report import Result, python_file
@@ -135,7 +136,7 @@ class Checker:
         files = self._files()
         if self._opened is None or self._opened[0] != files:
             self._stack.close()
-            self._opened = files, self._stack.enter_context(Port(files, DataLauncher(self.project.data)))
+            self._opened = files, self._stack.enter_context(Port(files, PlainLauncher(self.project.data)))
         port = self._opened[1]
         port.sources = Sources(Folder(files), [python_file(file)])
         return port

@@ -1,6 +1,6 @@
 """Check what a ported function returns: as `verify` does, then in every layout, then on other shapes."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -8,11 +8,8 @@ import numpy as np
 
 from octave_compat.exchange import Limit
 from octave_compat.inputs import Case
-from octave_compat.launcher import PlainLauncher
 from octave_compat.octave import MFunction, Session
-from octave_compat.porting.runs import write_files
 from octave_compat.porting.stand_ins import own_files
-from octave_compat.process import Room
 from octave_compat.values import Arguments, Stopped
 from octave_compat.verification import Key, Port, Reference, Rules, Verdict, verify_function
 from octave_compat.verification.display import count, octave_call
@@ -28,18 +25,6 @@ CASE_COUNTS = (2000, 500, SAMPLE, 60, 20, 10)
 SECONDS = 1.0  # of Octave's time, for a function's drawn cases, and again for its recorded calls
 CALL_SECONDS = 10.0
 ARBITRARY = 3  # cases, each of which is right once its inputs move by a hair
-
-
-class DataLauncher(PlainLauncher):
-    """Starts a port among its data files."""
-
-    def __init__(self, data: Mapping[str, bytes]):
-        self._data = data
-
-    def room(self) -> Room:
-        room = super().room()
-        write_files(room.work, self._data)
-        return room
 
 
 def layouts(forms: Sequence[Form]) -> list[Layout]:

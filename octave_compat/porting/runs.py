@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from octave_compat import wire
+from octave_compat.folder import write_files
 from octave_compat.octave import MFunction
 from octave_compat.octave.driver import literal
 from octave_compat.octave.outline import outline
@@ -139,9 +140,3 @@ def _from_python(reply: dict[str, Value]) -> Run:
     if "error" in reply:
         return Run(error=Raised(reply["error"], "", reply["file"], int(np.asarray(reply["line"]).item())))
     return Run(reply["variables"], reply["printed"], [tuple(call.flat) for call in reply["drawn"].flat])
-
-
-def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)

@@ -10,8 +10,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from octave_compat.errors import InputError
+from octave_compat.folder import write_files
 from octave_compat.porting.report import Result
-from octave_compat.porting.runs import write_files
 
 RECORD, FORMAT = ".octave-compat-port.json", 1
 

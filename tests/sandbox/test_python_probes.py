@@ -127,7 +127,9 @@ def test_it_sees_none_of_our_variables_or_open_files(box):
 
 
 def test_it_cannot_raise_its_limits(box):
-    code = "try: resource.setrlimit(resource.RLIMIT_DATA, (1 << 40,) * 2)\nexcept ValueError: print('refused')"
+    code = (
+        "try: resource.setrlimit(resource.RLIMIT_DATA, (1 << 40,) * 2)\nexcept ValueError: print('refused')"
+    )
     assert (box.output(code), box.control(code)) == ("refused", "")
 
 

@@ -297,6 +297,7 @@ class Evidence:
             is_rounded=is_remainder or name in _ROUNDING,
             scaled=first.scaled if name in _PROPORTIONAL else frozenset(),
             span=max(first.span, last.span),
+            counts_to=first.counts_to if is_remainder else "",
         )
 
 
