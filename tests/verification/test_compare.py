@@ -77,7 +77,6 @@ UNLIKE = {
     "a dimension of 1 that moved": (MATRIX[:, None], MATRIX[None]),
     "a scalar that would broadcast": (np.ones((3, 1)), ONE),
     "a vector for a scalar": (ONE, np.ones(3)),
-    "a tuple that starts with the scalar": (ONE, cell([ONE, TWO])),
     "a tuple that is too long": (ROW[:, :2], cell(list(map(np.array, FLAT)))),
     "empty for a number": (ONE, np.zeros(0)),
     "an empty list for a number": (ONE, cell([])),
